@@ -8,6 +8,11 @@ project('gst-spotter', 'c', 'cpp',
 # Fused multiply-adds round differently, and results must not depend on the instruction set.
 add_project_arguments('-ffp-contract=off', '-fno-math-errno', language: 'cpp')
 
+# Where the plugin looks for models after SPOTTER_MODEL_PATH: where tools/fetch-models puts them, for
+# a build that is not installed, and then where they are installed.
+installed_models = get_option('prefix') / get_option('datadir') / meson.project_name() / 'models'
+model_folders = [meson.project_source_root() / 'models', installed_models]
+
 subdir('lib')
 if get_option('plugins').allowed()
   subdir('plugins')

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "arraystats.h"
 
-namespace spot {
+namespace spot::plugin {
 
 void addArrayStats(GstStructure* stats, const linear_array::Engine::Cost& cost) {
   const linear_array::MachineConfig& machine = linear_array::Engine::kMachine;
@@ -21,4 +21,4 @@ void addArrayStats(GstStructure* stats, const linear_array::Engine::Cost& cost) 
   // clang-format on
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -5,9 +5,9 @@
 
 #include "linear_array/engine.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// Adds what a frame cost the linear array to spottrack's stats.
 void addArrayStats(GstStructure* stats, const linear_array::Engine::Cost& cost);
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -3,7 +3,7 @@
 
 #include <gst/video/video.h>
 
-namespace spot {
+namespace spot::plugin {
 
 std::int64_t FrameCounter::next(const Timing& timing, const GstSegment& segment,
                                 Duration framePeriod) {
@@ -47,4 +47,4 @@ std::optional<Duration> captureTimeOf(GstBuffer* buffer) {
   return std::nullopt;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -10,7 +10,7 @@
 
 #include "base/timeline.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// Numbers frames from 0 as they come.
 class FrameCounter {
@@ -32,4 +32,4 @@ std::string timecodeOf(GstBuffer* buffer);
 /// The time since 1970 that the frame's source gave it, as rtspsrc does from RTCP.
 std::optional<Duration> captureTimeOf(GstBuffer* buffer);
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -19,7 +19,7 @@
 #include "base/video_element.h"
 #include "maskoutput.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
@@ -27,7 +27,7 @@ using namespace std::chrono_literals;
 enum class Output { Video, Mask };
 
 struct BackgroundProperties {
-  BackgroundMode mode = BackgroundMode::Change;
+  background::BackgroundMode mode = background::BackgroundMode::Change;
   double learningRate = -1;
   int threshold = -1;
   bool objects = false;
@@ -45,10 +45,12 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
     describeVideo(element);
     element.metadata("Background model", "Filter/Analyzer/Video",
                      "Finds what moves against an adaptive background, and scene cuts");
-    element.choice(
-        "mode", "What counts as not background", &Settings::mode, "GstSpotBackgroundMode",
-        {{BackgroundMode::Change, "change", "What has just changed, to guide spotdetect"},
-         {BackgroundMode::Foreground, "foreground", "Silhouettes before a fixed camera"}});
+    element.choice("mode", "What counts as not background", &Settings::mode,
+                   "GstSpotBackgroundMode",
+                   {{background::BackgroundMode::Change, "change",
+                     "What has just changed, to guide spotdetect"},
+                    {background::BackgroundMode::Foreground, "foreground",
+                     "Silhouettes before a fixed camera"}});
     element.number("learning-rate",
                    "How far the background moves towards the picture in 1/25 s "
                    "(-1 = 0.7 for change, 0.02 for foreground)",
@@ -92,7 +94,7 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
   void submit(VideoBuffer buffer) override {
     lastTiming_ = buffer.timing();
     Scene scene = buffer.pictureScene();
-    std::optional<Motion> motion;
+    std::optional<background::Motion> motion;
     if (buffer.pace() == Pace::VeryLate)
       segmenter_->skip(lastTiming_.elapsed);
     else
@@ -102,13 +104,14 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
     output(masks_ ? maskOutput_.draw(buffer, format().info) : std::move(buffer).release());
   }
 
-  Motion analyze(const Picture& picture, Scene& scene) {
+  background::Motion analyze(const Picture& picture, Scene& scene) {
     const auto chosen = [](auto value) { return value >= 0 ? std::optional(value) : std::nullopt; };
-    Motion motion = segmenter_->analyze(picture.luma(), picture.lumaRange(), lastTiming_.elapsed,
-                                        {.mode = settings().mode,
-                                         .learningRate = chosen(settings().learningRate),
-                                         .threshold = chosen(settings().threshold),
-                                         .pixelMask = settings().pixelMask || masks_});
+    background::Motion motion =
+        segmenter_->analyze(picture.luma(), picture.lumaRange(), lastTiming_.elapsed,
+                            {.mode = settings().mode,
+                             .learningRate = chosen(settings().learningRate),
+                             .threshold = chosen(settings().threshold),
+                             .pixelMask = settings().pixelMask || masks_});
     scene.cut |= motion.cut;
     if (settings().objects) {
       for (Object& object : segmenter_->movingObjects(settings().minArea))
@@ -135,14 +138,14 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
                            "running-time", G_TYPE_UINT64, running, nullptr));
   }
 
-  std::optional<Segmenter> segmenter_;
-  MotionAlarm alarm_;
+  std::optional<background::Segmenter> segmenter_;
+  background::MotionAlarm alarm_;
   bool masks_ = false;
   MaskOutput maskOutput_;
   Timing lastTiming_;
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotbackground, spot::Background, "GstSpotBackground")
+GST_SPOT_DEFINE_ELEMENT(spotbackground, spot::plugin::Background, "GstSpotBackground")

@@ -22,9 +22,9 @@
 #include "base/screen.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
-#include "render/hot_spots.h"
+#include "interaction/hot_spots.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 struct ClickSettings : SelectionSettings {
@@ -116,16 +116,16 @@ class Click : public Configured<ClickSettings, VideoElement> {
   }
 
   /// The event names no frame, and queues may hold many, so the sink is asked what it shows.
-  std::optional<HotSpots::Still> onScreen() {
+  std::optional<interaction::HotSpots::Still> onScreen() {
     const std::optional<Duration> time = runningTimeOnScreen(transform()->srcpad);
     const std::lock_guard lock(mutex_);
     press_.reset();
-    const HotSpots::Still* still = spots_.onScreen(time);
+    const interaction::HotSpots::Still* still = spots_.onScreen(time);
     return still ? std::optional(*still) : std::nullopt;
   }
 
   void press(const Gesture& gesture) {
-    const std::optional<HotSpots::Still> still = onScreen();
+    const std::optional<interaction::HotSpots::Still> still = onScreen();
     if (!still || !BoxF::of(still->scene.size).contains(gesture.point))
       return;
     // The newest settings, so that a change counts while paused too.
@@ -159,8 +159,8 @@ class Click : public Configured<ClickSettings, VideoElement> {
     const Settings requested = requestedSettings();
     if (!press || !requested.startTracks)
       return;
-    const BoxF box =
-        draggedBox(press->point, gesture.point, press->frame, float(requested.targetSize));
+    const BoxF box = interaction::draggedBox(press->point, gesture.point, press->frame,
+                                             float(requested.targetSize));
     // clang-format off
     GstStructure* target = gst_structure_new("spot-add-target",
         "x", G_TYPE_DOUBLE, double(box.x),
@@ -179,11 +179,11 @@ class Click : public Configured<ClickSettings, VideoElement> {
   bool warned_ = false;
 
   std::mutex mutex_;  // Guards the next two. Nothing is locked while it is held.
-  HotSpots spots_;
+  interaction::HotSpots spots_;
   std::optional<Press> press_;
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotclick, spot::Click, "GstSpotClick");
+GST_SPOT_DEFINE_ELEMENT(spotclick, spot::plugin::Click, "GstSpotClick");

@@ -22,18 +22,18 @@
 #include "base/video_element.h"
 #include "search/searcher.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 struct DetectSettings {
   std::string cascades = "frontalface_default";
-  SearchOptions search;
+  search::SearchOptions search;
   std::string include;
   std::string exclude;
   int threads = 0;
 
-  SearchOptions options() const {
-    SearchOptions options = search;
+  search::SearchOptions options() const {
+    search::SearchOptions options = search;
     options.include = parseBoxes(include, "include");
     options.exclude = parseBoxes(exclude, "exclude");
     return options;
@@ -60,28 +60,30 @@ class Detect : public Configured<DetectSettings, VideoElement> {
                  "an empty list turns the search off",
                  &Settings::cascades);
     element.number("scale-factor", "The ratio of one window size to the next",
-                   option<&SearchOptions::scaleFactor>, 1.01, 10);
+                   option<&search::SearchOptions::scaleFactor>, 1.01, 10);
     element.number("min-neighbors",
                    "An object needs more than this many hits (0 = give every hit); a close look "
                    "weighs hits instead",
-                   option<&SearchOptions::minNeighbors>, 0, G_MAXINT);
+                   option<&search::SearchOptions::minNeighbors>, 0, G_MAXINT);
     element.number("min-size", "The least width and height of an object, in pixels",
-                   option<&SearchOptions::minSize>, 0, G_MAXINT);
+                   option<&search::SearchOptions::minSize>, 0, G_MAXINT);
     element.number("max-size",
                    "The greatest width and height of an object, in pixels (0 = no limit)",
-                   option<&SearchOptions::maxSize>, 0, G_MAXINT);
+                   option<&search::SearchOptions::maxSize>, 0, G_MAXINT);
     element.number("size-reference",
                    "Take min-size and max-size as meant for a picture with this shorter side, such "
                    "as 1080, and scale them for others (0 = never scale)",
-                   option<&SearchOptions::sizeReference>, 0, kLongestSide);
+                   option<&search::SearchOptions::sizeReference>, 0, kLongestSide);
     element.number("search-period",
                    "Spread the search for new objects over this many nanoseconds (0 = all of it on "
                    "every frame); known objects are followed in between",
-                   option<&SearchOptions::period>, Duration::zero(), std::chrono::minutes(1));
-    element.flag("close-look",
-                 "Sweep quickly and leniently, then judge each candidate up close, tilted and with "
-                 "its contrast lifted. More accurate, but the boxes are no longer OpenCV's",
-                 option<&SearchOptions::closeLook>);
+                   option<&search::SearchOptions::period>, Duration::zero(),
+                   std::chrono::minutes(1));
+    element.flag(
+        "close-look",
+        "ScanJob quickly and leniently, then judge each candidate up close, tilted and with "
+        "its contrast lifted. More accurate, but the boxes are no longer OpenCV's",
+        option<&search::SearchOptions::closeLook>);
     element.text("include",
                  "Find only objects whose centre is in these boxes: x,y,width,height;... "
                  "(empty = the whole frame)",
@@ -98,7 +100,7 @@ class Detect : public Configured<DetectSettings, VideoElement> {
  private:
   struct Totals {
     guint64 frames = 0;
-    SearchCounts counts;
+    search::SearchCounts counts;
     Duration time{};
   };
 
@@ -106,9 +108,9 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     if (!workers_ || settings().threads != threads_)
       workers_.emplace(threads_ = settings().threads);
 
-    const SearchOptions options = settings().options();
+    const search::SearchOptions options = settings().options();
     if (!searcher_ || settings().cascades != cascades_) {
-      std::vector<Kind> kinds = loadKinds(settings().cascades);
+      std::vector<search::Kind> kinds = search::loadKinds(settings().cascades);
       const std::lock_guard lock(kindsMutex_);
       kinds_ = std::move(kinds);
       cascades_ = settings().cascades;
@@ -131,9 +133,9 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     if (kinds_.empty())
       return;
     const auto began = std::chrono::steady_clock::now();
-    const std::optional<Motion> motion = buffer.motion();
+    const std::optional<background::Motion> motion = buffer.motion();
     Scene scene = buffer.pictureScene();
-    const SearchCounts counts =
+    const search::SearchCounts counts =
         searcher_->search({buffer.picture(), buffer.timing().elapsed, buffer.pace(), *workers_},
                           motion ? &*motion : nullptr, scene);
     buffer.setPictureScene(std::move(scene));
@@ -151,7 +153,7 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     std::unique_lock lock(kindsMutex_);
     if (!request || kinds_.empty())
       return false;
-    Searcher searcher(kinds_, requestedSettings().options());
+    search::Searcher searcher(kinds_, requestedSettings().options());
     lock.unlock();
     Workers oneThread;
     searcher.search({request->picture, kNominalFramePeriod, Pace::OnTime, oneThread}, nullptr,
@@ -173,8 +175,8 @@ class Detect : public Configured<DetectSettings, VideoElement> {
 
   std::string cascades_;   // The list that kinds_ came from.
   std::mutex kindsMutex_;  // Guards changes to the next, and reads from other threads.
-  std::vector<Kind> kinds_;
-  std::optional<Searcher> searcher_;
+  std::vector<search::Kind> kinds_;
+  std::optional<search::Searcher> searcher_;
   int threads_ = 0;
   std::optional<Workers> workers_;
 
@@ -183,6 +185,6 @@ class Detect : public Configured<DetectSettings, VideoElement> {
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotdetect, spot::Detect, "GstSpotDetect");
+GST_SPOT_DEFINE_ELEMENT(spotdetect, spot::plugin::Detect, "GstSpotDetect");

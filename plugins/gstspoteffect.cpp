@@ -20,20 +20,20 @@
 #include "base/search_query.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
-#include "render/cast.h"
-#include "render/concealer.h"
-#include "render/redactor.h"
+#include "redaction/concealer.h"
+#include "redaction/redactor.h"
+#include "render/animator.h"
 #include "render/spotlight.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
 
 enum class Effect {
-  Blur = int(Concealment::Blur),
-  Pixelate = int(Concealment::Pixelate),
-  Fill = int(Concealment::Fill),
+  Blur = int(redaction::Concealment::Blur),
+  Pixelate = int(redaction::Concealment::Pixelate),
+  Fill = int(redaction::Concealment::Fill),
   Light,
 };
 
@@ -42,7 +42,7 @@ struct EffectSettings : SelectionSettings {
   Duration hold = 600ms;
   double margin = 0.3;
   int blocks = 3;
-  Color color = 0xFF000000;
+  render::Color color = 0xFF000000;
   double lift = 0.45;
   double dim = 0;
   Duration fade = 300ms;
@@ -116,8 +116,8 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     if (settings().effect == Effect::Light) {
       drain();
     } else {
-      cast_.cut();
-      style_ = {Concealment(settings().effect), settings().blocks, settings().color};
+      animator_.cut();
+      style_ = {redaction::Concealment(settings().effect), settings().blocks, settings().color};
     }
     selection_ = settings().selection();
   }
@@ -128,7 +128,7 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     warnedOfNoScene_ = labelsChecked_ = false;
   }
 
-  void restart() override { cast_.cut(); }
+  void restart() override { animator_.cut(); }
 
   void submit(VideoBuffer buffer) override {
     std::optional<Scene> scene = buffer.scene();
@@ -173,14 +173,14 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     if (!redactor_.oldestSearched() && redactor_.searchUnderWay() &&
         held_.back().pace() == Pace::OnTime)
       completeSearch(held_.back());
-    const std::vector<Secret> secrets =
-        redactor_.oldestSearched() ? redactor_.oldestSecrets(selection_, float(settings().margin))
+    const std::vector<redaction::Region> regions =
+        redactor_.oldestSearched() ? redactor_.oldestRegions(selection_, float(settings().margin))
                                    : wholeOf(held_.front());
     VideoBuffer buffer = std::move(held_.front());
     held_.pop_front();
     redactor_.pop();
-    if (!secrets.empty())
-      concealer_.conceal(buffer.writablePixels(), secrets, style_);
+    if (!regions.empty())
+      concealer_.conceal(buffer.writablePixels(), regions, style_);
     output(std::move(buffer).release());
   }
 
@@ -195,8 +195,8 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
   }
 
   /// What to hide of a frame that was not searched.
-  std::vector<Secret> wholeOf(const VideoBuffer& buffer) {
-    const std::string mend =
+  std::vector<redaction::Region> wholeOf(const VideoBuffer& buffer) {
+    const std::string remedy =
         "Put spoteffect straight after spotter, spotdetect or spotimport, ahead of any crop, flip, "
         "mixer or deinterlacer, and keep hold above search-period.";
     const Timing& timing = buffer.timing();
@@ -205,13 +205,13 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
       discard();
       throw Error(Error::Kind::Stream,
                   "The frame at " + where +
-                      " ms was not searched, so what it shows cannot be hidden. " + mend);
+                      " ms was not searched, so what it shows cannot be hidden. " + remedy);
     }
     if (!lastHiddenWhole_ || timing.time - *lastHiddenWhole_ > kQuietPeriod)
       warn(
           "Hiding the whole picture, since it was not searched: the machine has fallen behind, or "
           "the objects meta is missing. " +
-          mend);
+          remedy);
     lastHiddenWhole_ = timing.time;
     return {{BoxF::of(buffer.size()), BoxF::of(buffer.size())}};
   }
@@ -232,12 +232,12 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     if (!scene && !std::exchange(warnedOfNoScene_, true))
       warn(kNoObjectsWarning);
     if (scene && scene->cut)
-      cast_.cut();
-    cast_.advance(scene ? selection_.shownIn(*scene) : std::vector<Object>(),
-                  buffer.timing().elapsed, {settings().fade, {}});
-    std::vector<Beam> beams;
-    for (const Cast::Member& member : cast_.members())
-      beams.push_back({member.steadyBox, member.opacity()});
+      animator_.cut();
+    animator_.advance(scene ? selection_.shownIn(*scene) : std::vector<Object>(),
+                      buffer.timing().elapsed, {settings().fade, {}});
+    std::vector<render::Beam> beams;
+    for (const render::Animator::State& state : animator_.states())
+      beams.push_back({state.steadyBox, state.opacity()});
     if (!beams.empty())
       spotlight_.light(buffer.writablePixels(), beams,
                        {float(settings().lift), float(settings().dim)});
@@ -248,17 +248,17 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
   bool labelsChecked_ = false;
 
   std::deque<VideoBuffer> held_;  // In step with redactor_.
-  Redactor redactor_;
-  ConcealStyle style_;
-  Concealer concealer_;
+  redaction::Redactor redactor_;
+  redaction::ConcealStyle style_;
+  redaction::Concealer concealer_;
   std::optional<Duration> lastHiddenWhole_;
 
-  Cast cast_;
-  Spotlight spotlight_;
+  render::Animator animator_;
+  render::Spotlight spotlight_;
   bool warnedOfNoScene_ = false;
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spoteffect, spot::EffectElement, "GstSpotEffect");
+GST_SPOT_DEFINE_ELEMENT(spoteffect, spot::plugin::EffectElement, "GstSpotEffect");

@@ -23,11 +23,11 @@
 #define WEBVTT_CAPS "application/x-subtitle-vtt"
 #define ONVIF_CAPS "application/x-onvif-metadata, parsed=(boolean)true"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 struct ExportSettings {
-  ExportFormat format = ExportFormat::Json;
+  formats::ExportFormat format = formats::ExportFormat::Json;
   bool events = false;
   bool unconfirmed = false;
   std::string source;
@@ -64,10 +64,10 @@ class Export : public Configured<ExportSettings, VideoElement> {
                      "Writes the objects on video frames as JSON Lines, MOT, WebVTT or ONVIF");
     element.choice(
         "format", "What to write", &Settings::format, "GstSpotExportFormat",
-        {{ExportFormat::Json, "json", "JSON Lines, one for every frame"},
-         {ExportFormat::Mot, "mot", "MOTChallenge rows, one for every object"},
-         {ExportFormat::WebVtt, "webvtt", "A WebVTT metadata track with JSON in its cues"},
-         {ExportFormat::Onvif, "onvif", "ONVIF metadata, one document a buffer"}},
+        {{formats::ExportFormat::Json, "json", "JSON Lines, one for every frame"},
+         {formats::ExportFormat::Mot, "mot", "MOTChallenge rows, one for every object"},
+         {formats::ExportFormat::WebVtt, "webvtt", "A WebVTT metadata track with JSON in its cues"},
+         {formats::ExportFormat::Onvif, "onvif", "ONVIF metadata, one document a buffer"}},
         kWhileStopped);
     element.flag("events",
                  "With format=json, write only when a track starts, is lost, found or ends",
@@ -86,7 +86,7 @@ class Export : public Configured<ExportSettings, VideoElement> {
 
  private:
   void configure() override {
-    if (settings().events && settings().format != ExportFormat::Json)
+    if (settings().events && settings().format != formats::ExportFormat::Json)
       throw Error(Error::Kind::Setting, "events=true needs format=json.");
     options_.unconfirmed = settings().unconfirmed;
     options_.selection = Selection(settings().ids, settings().labels, "");
@@ -107,10 +107,10 @@ class Export : public Configured<ExportSettings, VideoElement> {
       return CapsPtr(gst_caps_new_empty());
     if (direction == GST_PAD_SRC)
       return CapsPtr(gst_pad_get_pad_template_caps(transform()->sinkpad));
-    const ExportFormat format = requestedSettings().format;
-    return CapsPtr(gst_caps_from_string(format == ExportFormat::WebVtt  ? WEBVTT_CAPS
-                                        : format == ExportFormat::Onvif ? ONVIF_CAPS
-                                                                        : TEXT_CAPS));
+    const formats::ExportFormat format = requestedSettings().format;
+    return CapsPtr(gst_caps_from_string(format == formats::ExportFormat::WebVtt  ? WEBVTT_CAPS
+                                        : format == formats::ExportFormat::Onvif ? ONVIF_CAPS
+                                                                                 : TEXT_CAPS));
   }
 
   bool passesFrames() const override { return false; }
@@ -125,7 +125,7 @@ class Export : public Configured<ExportSettings, VideoElement> {
     const Timing& timing = buffer.timing();
     pts_ = GST_BUFFER_PTS_IS_VALID(buffer.get()) ? buffer.get()->pts : timing.streamTime.count();
     duration_ = timing.duration.count();
-    Exporter::Pieces pieces = exporter_.write(recordOf(buffer), options_);
+    formats::Exporter::Pieces pieces = exporter_.write(recordOf(buffer), options_);
     if (const std::optional<std::string> warning = exporter_.takeWarning())
       warn(*warning);
     if (pieces.empty())
@@ -142,9 +142,9 @@ class Export : public Configured<ExportSettings, VideoElement> {
     return false;
   }
 
-  Record recordOf(const VideoBuffer& buffer) {
+  formats::Record recordOf(const VideoBuffer& buffer) {
     const Timing& timing = buffer.timing();
-    Record record;
+    formats::Record record;
     record.frame = frames_.next(timing, transform()->segment, format().framePeriod());
     record.time = timing.streamTime;
     record.duration = timing.duration;
@@ -184,16 +184,16 @@ class Export : public Configured<ExportSettings, VideoElement> {
     return buffer;
   }
 
-  ExportOptions options_;
+  formats::ExportOptions options_;
   std::string source_;
   std::optional<Duration> startTime_;
-  Exporter exporter_;
+  formats::Exporter exporter_;
   FrameCounter frames_;
   GstClockTime pts_ = GST_CLOCK_TIME_NONE;  ///< Of the last frame.
   GstClockTime duration_ = GST_CLOCK_TIME_NONE;
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotexport, spot::Export, "GstSpotExport")
+GST_SPOT_DEFINE_ELEMENT(spotexport, spot::plugin::Export, "GstSpotExport")

@@ -19,12 +19,12 @@
 #include "formats/track_file.h"
 #include "framestamps.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 struct ImportSettings {
   std::string location;
-  Match match = Match::Auto;
+  formats::Match match = formats::Match::Auto;
   std::string label = "object";
 };
 
@@ -40,10 +40,10 @@ class Import : public Configured<ImportSettings, VideoElement> {
                  &Settings::location);
     element.choice("match", "What ties a line of the file to a frame", &Settings::match,
                    "GstSpotImportMatch",
-                   {{Match::Auto, "auto", "The first of the others that the file has"},
-                    {Match::Time, "time", "Stream time"},
-                    {Match::Timecode, "timecode", "SMPTE timecode"},
-                    {Match::Frame, "frame", "The frame's number"}});
+                   {{formats::Match::Auto, "auto", "The first of the others that the file has"},
+                    {formats::Match::Time, "time", "Stream time"},
+                    {formats::Match::Timecode, "timecode", "SMPTE timecode"},
+                    {formats::Match::Frame, "frame", "The frame's number"}});
     element.text("default-label", "The label of objects that have none, as in MOT files",
                  &Settings::label);
   }
@@ -52,7 +52,7 @@ class Import : public Configured<ImportSettings, VideoElement> {
   void configure() override {
     if (settings().location.empty())
       throw Error(Error::Kind::Setting, "No track file is named. Set the location property.");
-    file_ = TrackFile::open(settings().location, settings().match);
+    file_ = formats::TrackFile::open(settings().location, settings().match);
     continues_ = false;
     for (const std::string& warning : file_->warnings())
       warn(warning);
@@ -106,7 +106,7 @@ class Import : public Configured<ImportSettings, VideoElement> {
     return false;
   }
 
-  std::unique_ptr<TrackFile> file_;
+  std::unique_ptr<formats::TrackFile> file_;
   FrameCounter frames_;
   bool continues_ = false;  ///< The file was asked about the frame before.
   bool sawFrame_ = false;
@@ -114,6 +114,6 @@ class Import : public Configured<ImportSettings, VideoElement> {
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotimport, spot::Import, "GstSpotImport")
+GST_SPOT_DEFINE_ELEMENT(spotimport, spot::plugin::Import, "GstSpotImport")

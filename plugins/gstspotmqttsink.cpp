@@ -19,7 +19,7 @@
 #include "base/error.h"
 #include "mqtt/publisher.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
@@ -170,6 +170,6 @@ class MqttSink : public Configured<MqttSettings, Element> {
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotmqttsink, spot::MqttSink, "GstSpotMqttSink")
+GST_SPOT_DEFINE_ELEMENT(spotmqttsink, spot::plugin::MqttSink, "GstSpotMqttSink")

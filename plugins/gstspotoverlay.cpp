@@ -25,13 +25,13 @@
 #include "render/diagnostics.h"
 #include "render/overlay.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
 
 struct OverlaySettings : SelectionSettings {
-  OverlayStyle style;
+  render::OverlayStyle style;
   std::string font = "Sans Bold";
   std::string picture;
   bool showChange = false;
@@ -55,31 +55,33 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
                      "Draws boxes, labels and trails, and pins captions and pictures to objects");
     describeSelection(element);
     element.flag("draw-boxes", "Outline each object in the colour of its id",
-                 styled<&OverlayStyle::boxes>, kAnimated);
+                 styled<&render::OverlayStyle::boxes>, kAnimated);
     element.flag("draw-labels", "Write each object's label and id above it",
-                 styled<&OverlayStyle::labels>, kAnimated);
+                 styled<&render::OverlayStyle::labels>, kAnimated);
     element.number("trail", "Draw the path that each object took in this many nanoseconds",
-                   styled<&OverlayStyle::timing, &Cast::Timing::trail>, 0s, 10s);
+                   styled<&render::OverlayStyle::timing, &render::Animator::Timing::trail>, 0s,
+                   10s);
     element.number("fade", "Captions and pictures fade in and out over this many nanoseconds",
-                   styled<&OverlayStyle::timing, &Cast::Timing::fade>, 0s, 10s);
+                   styled<&render::OverlayStyle::timing, &render::Animator::Timing::fade>, 0s, 10s);
     element.text("font", "Pango font description of labels and captions; its size is ignored",
                  &Settings::font);
 
     element.text("caption",
                  "Plain text to pin to each object; {id} and {label} stand for the object's",
-                 styled<&OverlayStyle::caption>);
+                 styled<&render::OverlayStyle::caption>);
     element.number("caption-color", "Colour of the caption's letters, as 0xAARRGGBB",
-                   styled<&OverlayStyle::captionInk>, 0, G_MAXUINT32);
+                   styled<&render::OverlayStyle::captionInk>, 0, G_MAXUINT32);
     element.number("caption-background", "Colour of the panel behind the caption, as 0xAARRGGBB",
-                   styled<&OverlayStyle::captionPaper>, 0, G_MAXUINT32);
-    describePin<&OverlayStyle::captionPin>(
+                   styled<&render::OverlayStyle::captionPaper>, 0, G_MAXUINT32);
+    describePin<&render::OverlayStyle::captionPin>(
         element, "caption", "GstSpotCaptionAnchor",
         "The caption's font size as a share of the object's width, kept between 1/45 and 1/14 of "
         "the frame's shorter side");
 
     element.text("picture", "Path of a PNG or SVG file to pin to each object", &Settings::picture);
-    describePin<&OverlayStyle::picturePin>(element, "picture", "GstSpotPictureAnchor",
-                                           "The picture's width as a multiple of the object's");
+    describePin<&render::OverlayStyle::picturePin>(
+        element, "picture", "GstSpotPictureAnchor",
+        "The picture's width as a multiple of the object's");
 
     element.flag("show-mask", "Tint red what spotbackground saw change", &Settings::showChange);
     element.flag("show-searched", "Tint blue the areas for which the detector's answer holds",
@@ -93,24 +95,24 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
   /// A sink uploads each rectangle by itself, so past this many it is quicker to blend.
   static constexpr size_t kMostAttached = 2048;
 
-  template <Pin OverlayStyle::*pin>
+  template <render::Pin render::OverlayStyle::*pin>
   static void describePin(ElementClass<OverlayElement>& element, const std::string& what,
                           const char* anchorType, const char* scaleBlurb) {
     element.choice((what + "-anchor").c_str(), ("Where the " + what + " sits").c_str(),
-                   styled<pin, &Pin::anchor>, anchorType,
-                   {{Anchor::Center, "center", "On the object"},
-                    {Anchor::Above, "above", "Above the object"},
-                    {Anchor::Below, "below", "Below the object"},
-                    {Anchor::Left, "left", "Left of the object"},
-                    {Anchor::Right, "right", "Right of the object"}});
-    element.number((what + "-scale").c_str(), scaleBlurb, styled<pin, &Pin::scale>, 0, 20,
+                   styled<pin, &render::Pin::anchor>, anchorType,
+                   {{render::Anchor::Center, "center", "On the object"},
+                    {render::Anchor::Above, "above", "Above the object"},
+                    {render::Anchor::Below, "below", "Below the object"},
+                    {render::Anchor::Left, "left", "Left of the object"},
+                    {render::Anchor::Right, "right", "Right of the object"}});
+    element.number((what + "-scale").c_str(), scaleBlurb, styled<pin, &render::Pin::scale>, 0, 20,
                    kAnimated);
     element.number((what + "-x").c_str(),
                    ("Move the " + what + " right by this many of the object's widths").c_str(),
-                   styled<pin, &Pin::offset, &PointF::x>, -20, 20, kAnimated);
+                   styled<pin, &render::Pin::offset, &PointF::x>, -20, 20, kAnimated);
     element.number((what + "-y").c_str(),
                    ("Move the " + what + " down by this many of the object's heights").c_str(),
-                   styled<pin, &Pin::offset, &PointF::y>, -20, 20, kAnimated);
+                   styled<pin, &render::Pin::offset, &PointF::y>, -20, 20, kAnimated);
   }
 
   void configure() override {
@@ -120,10 +122,10 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
     if (picturePath_ != settings().picture) {
       picture_ = settings().picture.empty()
                      ? nullptr
-                     : std::make_shared<Artwork>(readPictureFile(settings().picture));
+                     : std::make_shared<render::Artwork>(readPictureFile(settings().picture));
       picturePath_ = settings().picture;
     }
-    OverlayStyle style = settings().style;
+    render::OverlayStyle style = settings().style;
     style.picture = picture_;
     overlay_.setStyle(std::move(style));
   }
@@ -183,9 +185,10 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
       blender_.blend(frame, layer);
   }
 
-  std::vector<Layer> layersOf(const VideoBuffer& buffer, const Stage& stage) {
+  std::vector<Layer> layersOf(const VideoBuffer& buffer, const render::Canvas& canvas) {
     const std::optional<Scene> found = buffer.scene();
-    const std::optional<Motion> motion = settings().showChange ? buffer.motion() : std::nullopt;
+    const std::optional<background::Motion> motion =
+        settings().showChange ? buffer.motion() : std::nullopt;
     if (!found && !motion && !std::exchange(warned_, true))
       warn(kNoObjectsWarning);
     const Scene scene = found.value_or(Scene{});
@@ -194,21 +197,21 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
 
     std::vector<Layer> layers;
     if (settings().showSearched)
-      showSearched(stage, scene, layers);
+      render::showSearched(canvas, scene, layers);
     if (motion)
-      showChange(stage, *motion, layers);
+      render::showChange(canvas, *motion, layers);
     if (settings().showParticles)
-      showParticles(stage, scene, layers);
-    overlay_.draw(stage, selection_.shownIn(scene), buffer.timing().elapsed, layers);
+      render::showParticles(canvas, scene, layers);
+    overlay_.draw(canvas, selection_.shownIn(scene), buffer.timing().elapsed, layers);
     return layers;
   }
 
   Selection selection_;
-  Overlay overlay_;
+  render::Overlay overlay_;
   Blender blender_;
   std::optional<std::string> font_;
   std::optional<std::string> picturePath_;  // The file that picture_ came from.
-  std::shared_ptr<const Artwork> picture_;
+  std::shared_ptr<const render::Artwork> picture_;
   bool warned_ = false;
 
   std::atomic<bool> attach_ = false;
@@ -216,6 +219,6 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotoverlay, spot::OverlayElement, "GstSpotOverlay");
+GST_SPOT_DEFINE_ELEMENT(spotoverlay, spot::plugin::OverlayElement, "GstSpotOverlay");

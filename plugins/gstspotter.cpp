@@ -19,13 +19,13 @@
 #include "base/video_element.h"
 #include "spotterpresets.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
 
 struct SpotterSettings {
-  Quarry quarry = Quarry::Faces;
+  TargetClass targetClass = TargetClass::Faces;
   Duration latency = 200ms;
   int threads = 0;
 };
@@ -40,10 +40,10 @@ class Spotter : public Configured<SpotterSettings, Element> {
     element.pad(GST_PAD_SINK, GST_SPOT_VIDEO_CAPS);
     element.pad(GST_PAD_SRC, GST_SPOT_VIDEO_CAPS);
     element.choice("find", "What to find; this sets properties of the elements inside",
-                   &Settings::quarry, "GstSpotterFind",
-                   {{Quarry::Faces, "faces", "Faces, from the front or the side"},
-                    {Quarry::People, "people", "People who walk before a fixed camera"},
-                    {Quarry::Motion, "motion", "Whatever moves before a fixed camera"}});
+                   &Settings::targetClass, "GstSpotterFind",
+                   {{TargetClass::Faces, "faces", "Faces, from the front or the side"},
+                    {TargetClass::People, "people", "People who walk before a fixed camera"},
+                    {TargetClass::Motion, "motion", "Whatever moves before a fixed camera"}});
     element.number(
         "latency",
         "Nanoseconds that analysis may delay a live stream; it thins out to stay within them",
@@ -106,7 +106,7 @@ class Spotter : public Configured<SpotterSettings, Element> {
     const std::lock_guard lock(presetMutex_);
     for (const PresetValue& old : preset_)
       set(old.property, nullptr);
-    preset_ = presetFor(requestedSettings().quarry);
+    preset_ = presetFor(requestedSettings().targetClass);
     for (const auto& [property, value] : preset_)
       set(property, value);
   }
@@ -133,6 +133,6 @@ class Spotter : public Configured<SpotterSettings, Element> {
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spotter, spot::Spotter, "GstSpotter")
+GST_SPOT_DEFINE_ELEMENT(spotter, spot::plugin::Spotter, "GstSpotter")

@@ -17,12 +17,12 @@
 #include "base/box_text.h"
 #include "base/error.h"
 #include "base/video_element.h"
+#include "search/people.h"
 #include "tracking/particle_filter.h"
-#include "tracking/people.h"
-#include "tracking/shot_watcher.h"
+#include "tracking/shot_detector.h"
 #include "tracking/tracker.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
@@ -34,13 +34,13 @@ enum class EngineKind { Native, LinearArray };
 struct TrackSettings {
   std::string box;
   EngineKind engine = EngineKind::Native;
-  FilterOptions filter;
-  TrackerOptions tracker;
+  tracking::FilterOptions filter;
+  tracking::TrackerOptions tracker;
   bool fusePeople = false;
   int threads = 0;
 };
 
-const char* stateName(const TrackEvent& event) {
+const char* stateName(const tracking::TrackEvent& event) {
   constexpr std::array kNames = {"tentative", "confirmed", "lost"};
   return event.ended ? "ended" : kNames.at(size_t(event.object.state));
 }
@@ -67,11 +67,12 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     element.choice(
         "model", "How a particle is weighed against the picture, for tracks that begin from now on",
         [](auto& settings) -> auto& { return settings.filter.model; }, "GstSpotTrackModel",
-        {{Model::Auto, "auto", "The engine's best model"},
-         {Model::Adaptive, "adaptive", "Gradients and colour, learned as the target changes"},
-         {Model::Color, "color", "A fixed hue histogram"},
-         {Model::Hog, "hog", "Fixed histograms of gradient directions"},
-         {Model::Fused, "fused", "Both histograms, updated, with scale"}});
+        {{tracking::Model::Auto, "auto", "The engine's best model"},
+         {tracking::Model::Adaptive, "adaptive",
+          "Gradients and colour, learned as the target changes"},
+         {tracking::Model::Color, "color", "A fixed hue histogram"},
+         {tracking::Model::Hog, "hog", "Fixed histograms of gradient directions"},
+         {tracking::Model::Fused, "fused", "Both histograms, updated, with scale"}});
     element.number(
         "particles", "Particles for each target",
         [](auto& settings) -> auto& { return settings.filter.particles; }, 1, 100'000);
@@ -125,8 +126,9 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
 
   bool usesArray() const { return settings().engine == EngineKind::LinearArray; }
 
-  FilterFactory makeFilters() const {
-    return usesArray() ? array_.filters(settings().filter) : nativeFilters(settings().filter);
+  tracking::FilterFactory makeFilters() const {
+    return usesArray() ? array_.filters(settings().filter)
+                       : tracking::nativeFilters(settings().filter);
   }
 
   void configure() override {
@@ -172,14 +174,14 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     buffer.setPictureScene(std::move(scene));
     postEvents();
     if (full && !std::exchange(stream_.warnedFull, true)) {
-      warn("There are more than " + std::to_string(kMostTracks) +
+      warn("There are more than " + std::to_string(tracking::kMostTracks) +
            " targets. The least confident pass on without an id; have the detector report fewer.");
     }
   }
 
   Scene detectionsOf(VideoBuffer& buffer) {
     Scene scene = buffer.pictureScene();
-    const std::optional<Motion> motion = buffer.motion();
+    const std::optional<background::Motion> motion = buffer.motion();
     if (motion || buffer.pace() == Pace::VeryLate || !buffer.timing().continues)
       stream_.shots.reset();
     if (motion)
@@ -187,7 +189,7 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     else if (buffer.pace() != Pace::VeryLate)
       scene.cut |= stream_.shots.startsShot(buffer.picture(), buffer.timing().elapsed);
     if (settings().fusePeople)
-      fusePeople(scene);
+      search::fusePeople(scene);
     for (Object& region : buffer.foreignObjects()) {
       // A detector that gives no confidence, such as facedetect, must repeat itself to be believed.
       constexpr float kUnstatedConfidence = 0.87F;
@@ -238,8 +240,8 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
                                  std::to_string(frameSize_.height) +
                                  " frame. Give x,y,width,height in the frame's pixels."};
     }
-    return {tracker_.add(box, kDefaultLabel),
-            "at most " + std::to_string(kMostTracks) + " targets can be followed. Give fewer."};
+    return {tracker_.add(box, kDefaultLabel), "at most " + std::to_string(tracking::kMostTracks) +
+                                                  " targets can be followed. Give fewer."};
   }
 
   /// For any thread. An operator's slip must not take a channel off the air, so it only warns.
@@ -284,10 +286,10 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
 
   void postEvents() {
     std::unique_lock lock(mutex_);
-    const std::vector<TrackEvent> events = tracker_.takeEvents();
+    const std::vector<tracking::TrackEvent> events = tracker_.takeEvents();
     lock.unlock();
     const Timing& timing = stream_.timing;
-    for (const TrackEvent& event : events) {
+    for (const tracking::TrackEvent& event : events) {
       const Object& object = event.object;
       const Box box = intersection(rounded(stream_.mapping.toFrame(object.box)),
                                    Box::of(stream_.mapping.frameSize()));
@@ -323,7 +325,7 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
   struct Stream {
     Timing timing;  // Of the last frame, as is the mapping.
     Mapping mapping;
-    ShotWatcher shots;
+    tracking::ShotDetector shots;
     std::optional<Duration> boxTime;
     std::vector<TrackId> boxIds;
     bool foreign = false;  // Another plugin's regions have come.
@@ -339,12 +341,12 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
 
   // Guards the next three. Never held while posting, since a bus handler may emit our signals.
   mutable std::mutex mutex_;
-  Tracker tracker_;
+  tracking::Tracker tracker_;
   Size frameSize_;
   std::optional<linear_array::Engine::Cost> arrayCost_;  // Of the last frame.
 };
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::plugin
 
-GST_SPOT_DEFINE_ELEMENT(spottrack, spot::SpotTrack, "GstSpotTrack")
+GST_SPOT_DEFINE_ELEMENT(spottrack, spot::plugin::SpotTrack, "GstSpotTrack")

@@ -5,7 +5,7 @@
 
 #include "base/scene_meta.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 /// Undoes the picture's turn and stretch.
@@ -34,7 +34,7 @@ CapsPtr MaskOutput::transformCaps(GstPadDirection direction, GstCaps* caps) {
 }
 
 BufferPtr MaskOutput::draw(const VideoBuffer& frame, const GstVideoInfo& input) {
-  const std::optional<Motion> motion = frame.motion();
+  const std::optional<background::Motion> motion = frame.motion();
   if (motion)
     last_ = *motion;
   const LumaPlane mask = last_.mask;
@@ -69,4 +69,4 @@ BufferPtr MaskOutput::draw(const VideoBuffer& frame, const GstVideoInfo& input) 
   return buffer;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

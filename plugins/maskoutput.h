@@ -6,7 +6,7 @@
 
 #include "base/video_buffer.h"
 
-namespace spot {
+namespace spot::plugin {
 
 class MaskOutput {
  public:
@@ -18,7 +18,7 @@ class MaskOutput {
   BufferPtr draw(const VideoBuffer& frame, const GstVideoInfo& input);
 
  private:
-  Motion last_;
+  background::Motion last_;
 };
 
-}  // namespace spot
+}  // namespace spot::plugin

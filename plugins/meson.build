@@ -33,6 +33,8 @@ plugin_needs = [
   tracking_dep,
   linear_array_dep,
   render_dep,
+  redaction_dep,
+  interaction_dep,
   dependency('gdk-pixbuf-2.0', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
   search_dep,

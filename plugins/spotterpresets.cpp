@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "spotterpresets.h"
 
-namespace spot {
+namespace spot::plugin {
 
-std::vector<PresetValue> presetFor(Quarry quarry) {
-  switch (quarry) {
-    case Quarry::Faces:
+std::vector<PresetValue> presetFor(TargetClass targetClass) {
+  switch (targetClass) {
+    case TargetClass::Faces:
       // 39 px is the level just under 40. A lap of 0.32 s leaves two frames of the 0.4 s in which a
       // new face is to be confirmed.
       return {{"detect::cascades",
@@ -15,14 +15,14 @@ std::vector<PresetValue> presetFor(Quarry quarry) {
               {"detect::min-size", "39"},
               {"detect::size-reference", "1080"},
               {"detect::search-period", "320000000"}};
-    case Quarry::People:
+    case TargetClass::People:
       // Silhouettes place people on every frame, so the cascade can take its time.
       return {{"background::mode", "foreground"}, {"background::objects", "true"},
               {"detect::cascades", "fullbody"},   {"detect::scale-factor", "1.15"},
               {"detect::min-neighbors", "2"},     {"detect::min-size", "50"},
               {"detect::size-reference", "1080"}, {"detect::search-period", "200000000"},
               {"track::fuse-people", "true"}};
-    case Quarry::Motion:
+    case TargetClass::Motion:
       return {{"background::mode", "foreground"},
               {"background::objects", "true"},
               {"detect::cascades", ""}};
@@ -30,4 +30,4 @@ std::vector<PresetValue> presetFor(Quarry quarry) {
   return {};
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

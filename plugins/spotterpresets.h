@@ -4,9 +4,9 @@
 
 #include <vector>
 
-namespace spot {
+namespace spot::plugin {
 
-enum class Quarry { Faces, People, Motion };
+enum class TargetClass { Faces, People, Motion };
 
 struct PresetValue {
   const char* property;  ///< As a launch line names it: "detect::min-size".
@@ -14,6 +14,6 @@ struct PresetValue {
 };
 
 /// Properties that are not listed keep their defaults.
-std::vector<PresetValue> presetFor(Quarry quarry);
+std::vector<PresetValue> presetFor(TargetClass targetClass);
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -6,7 +6,7 @@
 
 #include "background/kernels.h"
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 constexpr int kThumbnailSide = 64;
@@ -17,7 +17,7 @@ static_assert(kLongestSide / kThumbnailSide * 255 <= UINT16_MAX, "A cell's colum
 std::int16_t AdaptiveMean::Learning::step(double rate, Duration elapsed) {
   constexpr double kOne = 1 << 15;
   constexpr double kSmallestStep = 1.0 / (1 << kMeanFractionBits);
-  const double periods = inSeconds(elapsed) / inSeconds(kNominalFramePeriod);
+  const double periods = inNominalFrames(elapsed);
   kept_ *= std::pow(1 - rate, std::max(periods, 0.0));
   if (1 - kept_ < kSmallestStep)
     return 0;
@@ -70,4 +70,4 @@ void AdaptiveMean::storeThumbnailRow(int y, int cellSide) {
     cell = (cell * perPixel - black) * gain;
 }
 
-}  // namespace spot
+}  // namespace spot::background

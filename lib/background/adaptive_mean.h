@@ -11,7 +11,7 @@
 #include "image/frame.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::background {
 
 /// A picture's levels to one full-range level.
 inline double levelScale(Range range) { return range == Range::Limited ? 219.0 / 255 : 1.0; }
@@ -61,4 +61,4 @@ class AdaptiveMean {
   Image<float> thumbnail_;
 };
 
-}  // namespace spot
+}  // namespace spot::background

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using Word = BitMask::Word;
@@ -91,4 +91,4 @@ void BitMask::clean(BitMask& scratch) {
   std::swap(words_, scratch.words_);
 }
 
-}  // namespace spot
+}  // namespace spot::background

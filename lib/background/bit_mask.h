@@ -6,7 +6,7 @@
 
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::background {
 
 /// One bit a pixel, the leftmost in the lowest bit, so that a byte is one row of an 8x8 block.
 /// Bits past the width are zero. So are a word on each side of a row, and the rows just above and
@@ -40,4 +40,4 @@ class BitMask {
   std::vector<Word> words_;
 };
 
-}  // namespace spot
+}  // namespace spot::background

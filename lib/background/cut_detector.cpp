@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using namespace std::chrono_literals;
@@ -174,4 +174,4 @@ bool CutDetector::startsShot(Plane<const float> thumbnail, Duration elapsed) {
   return cut;
 }
 
-}  // namespace spot
+}  // namespace spot::background

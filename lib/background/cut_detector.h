@@ -7,7 +7,7 @@
 #include "base/duration.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::background {
 
 /// Finds the first picture of a shot, from thumbnails and without looking ahead.
 ///
@@ -49,4 +49,4 @@ class CutDetector {
   float usualLikeness_ = 0;
 };
 
-}  // namespace spot
+}  // namespace spot::background

@@ -5,7 +5,7 @@
 
 #include "background/kernels.h"
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 /// The contrast across a region's left and right sides.
@@ -55,4 +55,4 @@ void removeGhosts(LumaPlane picture, Regions& regions, AdaptiveMean& background,
   }
 }
 
-}  // namespace spot
+}  // namespace spot::background

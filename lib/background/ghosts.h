@@ -5,7 +5,7 @@
 #include "background/bit_mask.h"
 #include "background/regions.h"
 
-namespace spot {
+namespace spot::background {
 
 /// A ghost is the place that something has left after it was learned as background. Its outline is
 /// an edge in the background, whereas a real object's is an edge in the picture.
@@ -13,4 +13,4 @@ namespace spot {
 /// Takes the ghosts out of the mask and its regions, and into the background.
 void removeGhosts(LumaPlane picture, Regions& regions, AdaptiveMean& background, BitMask& mask);
 
-}  // namespace spot
+}  // namespace spot::background

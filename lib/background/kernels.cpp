@@ -14,7 +14,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::background::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Word = BitMask::Word;
@@ -140,11 +140,11 @@ void expand(const BitMask& mask, Image<std::uint8_t>& bytes) {
   }
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::background::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::background {
 
 HWY_EXPORT(compareAndLearn);
 HWY_EXPORT(sumCells);
@@ -173,5 +173,5 @@ void expand(const BitMask& mask, Image<std::uint8_t>& bytes) {
   HWY_DYNAMIC_DISPATCH(expand)(mask, bytes);
 }
 
-}  // namespace spot
+}  // namespace spot::background
 #endif

@@ -8,7 +8,7 @@
 #include "background/bit_mask.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::background {
 
 /// A mean is a level with this many bits of fraction, so that a difference of two fits 16 bits.
 inline constexpr int kMeanFractionBits = 7;
@@ -38,4 +38,4 @@ void integrate(const Image<std::uint8_t>& counts, Image<std::uint32_t>& integral
 /// 255 for a set pixel and 0 for the others. `bytes` already has its size.
 void expand(const BitMask& mask, Image<std::uint8_t>& bytes);
 
-}  // namespace spot
+}  // namespace spot::background

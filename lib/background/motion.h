@@ -7,7 +7,7 @@
 #include "base/geometry.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::background {
 
 /// What changed in one picture: the immutable payload of the motion meta. Copies share the memory.
 struct Motion {
@@ -40,4 +40,4 @@ struct Motion {
   }
 };
 
-}  // namespace spot
+}  // namespace spot::background

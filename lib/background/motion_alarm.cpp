@@ -3,7 +3,7 @@
 
 #include <utility>
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 /// Longer than a flash or a change of light shows in mode=change.
@@ -39,4 +39,4 @@ bool MotionAlarm::update(const Motion& motion, Duration elapsed, double leastAre
   return std::exchange(moving_, moves) != moves;
 }
 
-}  // namespace spot
+}  // namespace spot::background

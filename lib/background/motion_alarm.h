@@ -4,7 +4,7 @@
 #include "background/motion.h"
 #include "base/duration.h"
 
-namespace spot {
+namespace spot::background {
 
 /// Says when motion starts and stops, without chattering on noise or a pause.
 class MotionAlarm {
@@ -20,4 +20,4 @@ class MotionAlarm {
   Duration contraryTime_{};
 };
 
-}  // namespace spot
+}  // namespace spot::background

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <span>
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using Piece = Regions::Region;
@@ -152,4 +152,4 @@ std::vector<Object> objectsOfChanges(const Regions& regions, double leastArea) {
   });
 }
 
-}  // namespace spot
+}  // namespace spot::background

@@ -8,7 +8,7 @@
 #include "background/regions.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::background {
 
 inline constexpr size_t kMostMovingObjects = 256;
 
@@ -20,4 +20,4 @@ std::vector<Object> objectsOfSilhouettes(const Regions& regions, double leastAre
 /// near each other are joined.
 std::vector<Object> objectsOfChanges(const Regions& regions, double leastArea);
 
-}  // namespace spot
+}  // namespace spot::background

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace spot {
+namespace spot::background {
 
 void Regions::addRuns(const BitMask& mask, int y) {
   const BitMask::Word* words = mask.row(y);
@@ -62,4 +62,4 @@ void Regions::find(const BitMask& mask) {
   }
 }
 
-}  // namespace spot
+}  // namespace spot::background

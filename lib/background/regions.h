@@ -6,7 +6,7 @@
 #include "background/bit_mask.h"
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::background {
 
 /// The 8-connected parts of a mask, as runs of pixels. The cost follows the outlines, not the area.
 class Regions {
@@ -39,4 +39,4 @@ class Regions {
   std::vector<Region> regions_;
 };
 
-}  // namespace spot
+}  // namespace spot::background

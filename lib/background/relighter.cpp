@@ -8,7 +8,7 @@
 
 #include "background/kernels.h"
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using namespace std::chrono_literals;
@@ -98,4 +98,4 @@ void Relighter::follow(LumaPlane picture, Duration elapsed, int threshold,
   sinceChange_ = sinceChange_.value_or(Duration{});
 }
 
-}  // namespace spot
+}  // namespace spot::background

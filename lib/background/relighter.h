@@ -7,7 +7,7 @@
 #include "base/duration.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::background {
 
 /// Keeps a slowly learned background in step with the light: a lamp, a cloud, a flash, the camera's
 /// exposure. When most of the picture has moved away from the background, and one tone curve
@@ -25,4 +25,4 @@ class Relighter {
   std::optional<Duration> sinceChange_;
 };
 
-}  // namespace spot
+}  // namespace spot::background

@@ -7,7 +7,7 @@
 #include "background/kernels.h"
 #include "background/moving_objects.h"
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using namespace std::chrono_literals;
@@ -116,4 +116,4 @@ std::vector<Object> Segmenter::movingObjects(double leastArea) {
   return objectsOfChanges(regions_, pixels);
 }
 
-}  // namespace spot
+}  // namespace spot::background

@@ -14,7 +14,7 @@
 #include "base/free_list.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::background {
 
 enum class BackgroundMode {
   Change,      ///< What differs from the last few pictures: where a detector must look again.
@@ -72,4 +72,4 @@ class Segmenter {
   FreeList<Planes> planes_;
 };
 
-}  // namespace spot
+}  // namespace spot::background

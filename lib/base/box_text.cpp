@@ -53,9 +53,7 @@ bool wellFormed(const BoxF& box) {
 }
 
 std::vector<BoxF> parseBoxes(std::string_view text, std::string_view property) {
-  // A value that a script took from a file may start with the file's byte-order mark.
-  if (constexpr std::string_view kMark = "\xEF\xBB\xBF"; text.starts_with(kMark))
-    text.remove_prefix(kMark.size());
+  text = withoutByteOrderMark(text);
   if (isOneBoxInPieces(text)) {
     std::string joined(text);
     std::ranges::replace(joined, ';', ',');

@@ -14,6 +14,10 @@ inline double inSeconds(Duration duration) {
   return std::chrono::duration<double>(duration).count();
 }
 
+inline double inNominalFrames(Duration duration) {
+  return inSeconds(duration) / inSeconds(kNominalFramePeriod);
+}
+
 /// How a live stream is keeping up with its clock. A file is always on time.
 enum class Pace {
   OnTime,

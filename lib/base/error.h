@@ -6,8 +6,8 @@
 
 namespace spot {
 
-/// A fault in what the user gave us. The message names the cause and the mend; an element posts it
-/// on the bus as it stands.
+/// A fault in what the user gave us. The message names the cause and the remedy; an element posts
+/// it on the bus as it stands.
 class Error : public std::runtime_error {
  public:
   enum class Kind {

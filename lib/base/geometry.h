@@ -99,7 +99,7 @@ BasicBox<T> hull(const BasicBox<T>& a, const BasicBox<T>& b) {
 
 /// Intersection over union, in 0..1.
 template <typename T>
-double overlap(const BasicBox<T>& a, const BasicBox<T>& b) {
+double iou(const BasicBox<T>& a, const BasicBox<T>& b) {
   const double common = intersection(a, b).area();
   return common > 0 ? common / (a.area() + b.area() - common) : 0.0;
 }

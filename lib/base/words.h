@@ -16,6 +16,12 @@ inline std::string_view takePiece(std::string_view& text, std::string_view separ
   return piece;
 }
 
+/// A value that a script took from a file may start with the file's byte-order mark.
+inline std::string_view withoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 /// Only ASCII letters change, whatever the locale.
 inline std::string lowered(std::string_view text) {
   std::string lower(text);
@@ -25,12 +31,14 @@ inline std::string lowered(std::string_view text) {
 }
 
 /// Short and plain ASCII, since a bus message must be valid UTF-8 wherever the text was cut.
-inline std::string quoted(std::string_view text) {
+inline std::string excerpt(std::string_view text) {
   constexpr size_t kLongest = 60;
   std::string shown(text.substr(0, kLongest));
   std::ranges::replace_if(
       shown, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return '"' + shown + (text.size() > kLongest ? "...\"" : "\"");
+  return text.size() > kLongest ? shown + "..." : shown;
 }
+
+inline std::string quoted(std::string_view text) { return '"' + excerpt(text).append("\""); }
 
 }  // namespace spot

@@ -12,7 +12,7 @@ namespace spot::cascade {
 
 /// A window that has passed the first stage.
 struct Candidate {
-  int sweep = 0;
+  int job = 0;
   int x = 0;
   int y = 0;
   /// Whether OpenCV would have skipped it depends on windows to the left of its vector.

@@ -12,7 +12,7 @@
 #include "cascade/model.h"
 #include "cascade/program.h"
 
-namespace spot {
+namespace spot::cascade {
 namespace {
 
 namespace fs = std::filesystem;
@@ -64,10 +64,10 @@ std::string contentOf(const fs::path& path) {
 
 }  // namespace
 
-Cascade::Cascade(cascade::Model model, std::string path)
+Cascade::Cascade(Model model, std::string path)
     : path_(std::move(path)),
-      model_(std::make_shared<cascade::Model>(std::move(model))),
-      program_(std::make_shared<cascade::Program>(cascade::compile(*model_))) {}
+      model_(std::make_shared<Model>(std::move(model))),
+      program_(std::make_shared<Program>(compile(*model_))) {}
 
 Cascade Cascade::load(const std::string& nameOrPath) {
   const fs::path path = locate(nameOrPath);
@@ -76,16 +76,16 @@ Cascade Cascade::load(const std::string& nameOrPath) {
 
 Cascade Cascade::parse(std::string_view xml, const std::string& path) {
   try {
-    return {cascade::readModel(xml), path};
+    return {readModel(xml), path};
   } catch (const Error& error) {
     refuse(path, error.what());
   }
 }
 
-Cascade Cascade::mirrored() const { return {cascade::mirror(*model_), path_}; }
+Cascade Cascade::mirrored() const { return {mirror(*model_), path_}; }
 
 Size Cascade::window() const { return model_->window; }
 
 int Cascade::stageCount() const { return int(model_->stages.size()); }
 
-}  // namespace spot
+}  // namespace spot::cascade

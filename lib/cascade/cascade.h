@@ -7,12 +7,10 @@
 
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::cascade {
 
-namespace cascade {
 struct Model;
 struct Program;
-}  // namespace cascade
 
 /// A boosted cascade of Haar or LBP features, validated and compiled for the Scanner. It never
 /// changes, so copies are cheap and any number of threads may use one.
@@ -32,14 +30,14 @@ class Cascade {
   const std::string& path() const { return path_; }
   Size window() const;
   int stageCount() const;
-  const cascade::Program& program() const { return *program_; }
+  const Program& program() const { return *program_; }
 
  private:
-  Cascade(cascade::Model model, std::string path);
+  Cascade(Model model, std::string path);
 
   std::string path_;
-  std::shared_ptr<const cascade::Model> model_;
-  std::shared_ptr<const cascade::Program> program_;
+  std::shared_ptr<const Model> model_;
+  std::shared_ptr<const Program> program_;
 };
 
-}  // namespace spot
+}  // namespace spot::cascade

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-namespace spot {
+namespace spot::cascade {
 namespace {
 
 /// How far the edges of two boxes may be apart, as a part of their size, for them to be neighbours.
@@ -176,4 +176,4 @@ std::vector<Group> groupHits(std::span<const Hit> hits, int minNeighbors, Size p
   return groups;
 }
 
-}  // namespace spot
+}  // namespace spot::cascade

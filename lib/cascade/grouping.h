@@ -7,7 +7,7 @@
 #include "base/geometry.h"
 #include "cascade/scanner.h"
 
-namespace spot {
+namespace spot::cascade {
 
 /// Hits of much the same place and size, taken as one object.
 struct Group {
@@ -23,4 +23,4 @@ struct Group {
 /// read. Groups come in the order of their first hits.
 std::vector<Group> groupHits(std::span<const Hit> hits, int minNeighbors, Size picture);
 
-}  // namespace spot
+}  // namespace spot::cascade

@@ -45,50 +45,50 @@ void forEachRun(std::span<T> items, const Key& key, const Visit& visit) {
 
 }  // namespace
 
-void Plan::make(std::span<const Sweep> sweeps) {
-  jobs_.clear();
+void Plan::make(std::span<const ScanJob> jobs) {
+  tasks_.clear();
   parts_.clear();
-  order_.resize(sweeps.size());
+  order_.resize(jobs.size());
   std::iota(order_.begin(), order_.end(), 0);
-  // The largest levels come first, so that threads finish on small jobs.
+  // The largest levels come first, so that threads finish on small tasks.
   const auto levelOf = [&](int index) {
-    const Level& level = sweeps[index].level;
+    const Level& level = jobs[index].level;
     return std::tuple(-level.size.width, -level.size.height, level.step);
   };
   std::ranges::sort(order_, {}, levelOf);
-  forEachRun(std::span(order_), levelOf, [&](std::span<int> run) { addLevel(sweeps, run); });
+  forEachRun(std::span(order_), levelOf, [&](std::span<int> run) { addLevel(jobs, run); });
 
   // Sweeps with the same window follow each other, to share its norms.
   std::ranges::sort(parts_, {}, [&](const Part& part) {
-    const Size window = sweeps[part.sweep].cascade->program().window;
-    return std::tuple(part.job, window.width, window.height, part.sweep);
+    const Size window = jobs[part.job].cascade->program().window;
+    return std::tuple(part.task, window.width, window.height, part.job);
   });
   for (size_t index = 0; index < parts_.size(); ++index) {
-    const Program& program = sweeps[parts_[index].sweep].cascade->program();
-    Job& job = jobs_[parts_[index].job];
-    if (job.partCount++ == 0)
-      job.firstPart = int(index);
-    job.window = larger(job.window, program.window);
-    job.channels.squares |= program.type == FeatureType::Haar;
-    job.channels.tilted |= program.tilted;
+    const Program& program = jobs[parts_[index].job].cascade->program();
+    Task& task = tasks_[parts_[index].task];
+    if (task.partCount++ == 0)
+      task.firstPart = int(index);
+    task.window = larger(task.window, program.window);
+    task.channels.squares |= program.type == FeatureType::Haar;
+    task.channels.tilted |= program.tilted;
   }
 }
 
-/// Cuts the areas along a grid of the largest tiles. Until addCell(), a part's job is its cell.
-void Plan::addLevel(std::span<const Sweep> sweeps, std::span<const int> indices) {
+/// Cuts the areas along a grid of the largest tiles. Until addCell(), a part's task is its cell.
+void Plan::addLevel(std::span<const ScanJob> jobs, std::span<const int> indices) {
   Box all;
   Size window;
   for (const int index : indices) {
-    window = larger(window, sweeps[index].cascade->window());
-    for (const Box& area : sweeps[index].areas)
-      all = hull(all, snapped(area, sweeps[index].level));
+    window = larger(window, jobs[index].cascade->window());
+    for (const Box& area : jobs[index].areas)
+      all = hull(all, snapped(area, jobs[index].level));
   }
   const Size cell{Tile::columnsFor(window.width), Tile::kRows};
   const int columns = all.width / cell.width + 1;
   const size_t first = parts_.size();
   for (const int index : indices)
-    for (const Box& area : sweeps[index].areas) {
-      const Level& level = sweeps[index].level;
+    for (const Box& area : jobs[index].areas) {
+      const Level& level = jobs[index].level;
       const Box box = snapped(area, level);
       if (box.empty())
         continue;
@@ -103,31 +103,31 @@ void Plan::addLevel(std::span<const Sweep> sweeps, std::span<const int> indices)
     }
 
   const std::span parts = std::span(parts_).subspan(first);
-  std::ranges::sort(parts, {}, &Part::job);
+  std::ranges::sort(parts, {}, &Part::task);
   forEachRun(
-      parts, [](const Part& part) { return part.job; },
+      parts, [](const Part& part) { return part.task; },
       [&](std::span<Part> run) { addCell(run, window); });
 }
 
 void Plan::addCell(std::span<Part> parts, Size window) {
-  const auto first = std::ssize(jobs_);
+  const auto first = std::ssize(tasks_);
   for (const Part& part : parts) {
     Box grown = part.box;
-    for (auto job = jobs_.begin() + first; job != jobs_.end();) {
-      if (!belongTogether(grown, job->positions, window)) {
-        ++job;
+    for (auto task = tasks_.begin() + first; task != tasks_.end();) {
+      if (!belongTogether(grown, task->positions, window)) {
+        ++task;
         continue;
       }
-      grown = hull(grown, job->positions);
-      jobs_.erase(job);
-      job = jobs_.begin() + first;
+      grown = hull(grown, task->positions);
+      tasks_.erase(task);
+      task = tasks_.begin() + first;
     }
-    jobs_.push_back({.positions = grown});
+    tasks_.push_back({.positions = grown});
   }
   for (Part& part : parts) {
-    part.job = int(first);
-    while (intersection(part.box, jobs_[part.job].positions).empty())
-      ++part.job;
+    part.task = int(first);
+    while (intersection(part.box, tasks_[part.task].positions).empty())
+      ++part.task;
   }
 }
 

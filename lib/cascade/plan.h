@@ -15,32 +15,32 @@ class Plan {
  public:
   /// A part of an area that starts and ends on a position.
   struct Part {
+    int task;
     int job;
-    int sweep;
     Box box;
   };
 
-  struct Job {
+  struct Task {
     Box positions;
-    Size window{};  ///< Large enough for each of its sweeps.
+    Size window{};  ///< Large enough for each of its jobs.
     Tile::Channels channels{};
     int firstPart = 0;
     int partCount = 0;
   };
 
-  void make(std::span<const Sweep> sweeps);
+  void make(std::span<const ScanJob> jobs);
 
-  const std::vector<Job>& jobs() const { return jobs_; }
-  /// Those of one sweep are together.
-  std::span<const Part> partsOf(const Job& job) const {
-    return std::span(parts_).subspan(job.firstPart, job.partCount);
+  const std::vector<Task>& tasks() const { return tasks_; }
+  /// Those of one job are together.
+  std::span<const Part> partsOf(const Task& task) const {
+    return std::span(parts_).subspan(task.firstPart, task.partCount);
   }
 
  private:
-  void addLevel(std::span<const Sweep> sweeps, std::span<const int> indices);
+  void addLevel(std::span<const ScanJob> jobs, std::span<const int> indices);
   void addCell(std::span<Part> parts, Size window);
 
-  std::vector<Job> jobs_;
+  std::vector<Task> tasks_;
   std::vector<Part> parts_;
   std::vector<int> order_;
 };

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace spot {
+namespace spot::cascade {
 namespace {
 
 template <typename Real>
@@ -20,30 +20,6 @@ Size scaled(Size size, Real scale) {
 }
 
 bool exceeds(Size a, Size b) { return a.width > b.width || a.height > b.height; }
-
-/// The first of `count` positions that is at `pixel` of the picture or after it; else `count`.
-int firstFrom(std::int64_t pixel, float scale, int count) {
-  int position = int(std::clamp((double(pixel) - 1) / scale - 1, 0.0, double(count)));
-  while (position < count && scaled(position, scale) < pixel)
-    ++position;
-  return position;
-}
-
-/// The positions whose boxes have their top left corners in `area`, once it has been grown by
-/// `before` at its left and top and shrunk by `after` at its right and bottom.
-Box positionsFrom(const Level& level, const Box& area, Size before, Size after) {
-  const auto column = [&](std::int64_t x) {
-    return firstFrom(x + area.x, level.scale, level.positions.width);
-  };
-  const auto row = [&](std::int64_t y) {
-    return firstFrom(y + area.y, level.scale, level.positions.height);
-  };
-  if (area.empty())
-    return {};
-  const Box found = Box::between(column(-before.width), row(-before.height),
-                                 column(area.width - after.width), row(area.height - after.height));
-  return found.empty() ? Box{} : found;
-}
 
 /// OpenCV deals each level's rows out to stripes, and rounds so that it can leave out the last.
 void dropRowsPastStripes(std::vector<Level>& levels) {
@@ -69,14 +45,6 @@ Level Level::at(Size picture, Size window, float scale, int step) {
 
 Box Level::boxAt(int x, int y) const {
   return {scaled(x, scale), scaled(y, scale), object.width, object.height};
-}
-
-Box Level::positionsTouching(const Box& area) const {
-  return positionsFrom(*this, area, {object.width - 1, object.height - 1}, {});
-}
-
-Box Level::positionsInside(const Box& area) const {
-  return positionsFrom(*this, area, {}, {object.width - 1, object.height - 1});
 }
 
 std::int64_t Level::windowsIn(const Box& area) const {
@@ -115,4 +83,4 @@ std::vector<Level> pyramidLevels(Size picture, Size window, double scaleFactor, 
   return levels;
 }
 
-}  // namespace spot
+}  // namespace spot::cascade

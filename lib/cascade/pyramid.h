@@ -7,7 +7,7 @@
 
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::cascade {
 
 /// The picture at one scale, as one size of window sees it.
 struct Level {
@@ -23,10 +23,6 @@ struct Level {
   /// The window at a position, in picture pixels. Rounding can take it a little past the picture's
   /// right and bottom edges; OpenCV clips only after grouping.
   Box boxAt(int x, int y) const;
-  /// The positions whose boxAt() shares a pixel with `area`, which is in picture pixels.
-  Box positionsTouching(const Box& area) const;
-  /// The positions whose boxAt() lies wholly in `area`.
-  Box positionsInside(const Box& area) const;
   /// How many windows a scan of a rectangle of positions covers.
   std::int64_t windowsIn(const Box& area) const;
 
@@ -39,4 +35,4 @@ struct Level {
 std::vector<Level> pyramidLevels(Size picture, Size window, double scaleFactor, Size minSize = {},
                                  Size maxSize = {});
 
-}  // namespace spot
+}  // namespace spot::cascade

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/error.h"
+#include "base/words.h"
 #include "cascade/model.h"
 
 namespace spot::cascade {
@@ -19,13 +20,6 @@ constexpr std::string_view kSpace = " \t\r\n";
 constexpr double kLargestNumber = 1e12;
 
 [[noreturn]] void refuse(const std::string& reason) { throw Error(Error::Kind::File, reason); }
-
-std::string excerpt(std::string_view text) {
-  std::string shown(text.substr(0, 40));
-  std::replace_if(
-      shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-  return shown;
-}
 
 std::string tagOf(Element element) { return '<' + excerpt(element.name()).append(">"); }
 

@@ -7,35 +7,33 @@
 #include "cascade/plan.h"
 #include "cascade/sieve.h"
 
-namespace spot {
+namespace spot::cascade {
 namespace {
-
-using namespace cascade;
 
 /// One thread's share of a scan.
 class alignas(64) Worker {
  public:
-  void start(LumaPlane picture, std::span<const Sweep> sweeps) {
+  void start(LumaPlane picture, std::span<const ScanJob> jobs) {
     picture_ = picture;
-    sweeps_ = sweeps;
+    jobs_ = jobs;
     backlogCount_ = 0;
     sieve_.tile.rewind();
     sieve_.passed.clear();
     sieve_.windows = 0;
   }
 
-  void run(const Plan::Job& job, std::span<const Plan::Part> parts) {
-    const Level& level = sweeps_[parts.front().sweep].level;
-    if (!sieve_.tile.hasRoomFor(level.step, job.positions, job.window))
+  void run(const Plan::Task& task, std::span<const Plan::Part> parts) {
+    const Level& level = jobs_[parts.front().job].level;
+    if (!sieve_.tile.hasRoomFor(level.step, task.positions, task.window))
       for (Backlog& backlog : backlogs())
         if (!backlog.park(sieve_.tile))
           clearBacklog(sieve_, backlog);
-    sieve_.tile.build(picture_, level, job.positions, job.window, job.channels);
+    sieve_.tile.build(picture_, level, task.positions, task.window, task.channels);
     for (auto part = parts.begin(); part != parts.end();) {
-      const int index = part->sweep;
-      for (areas_.clear(); part != parts.end() && part->sweep == index; ++part)
+      const int index = part->job;
+      for (areas_.clear(); part != parts.end() && part->job == index; ++part)
         areas_.push_back(part->box);
-      sift(sieve_, sweeps_[index], index, areas_, backlogFor(sweeps_[index]));
+      sift(sieve_, jobs_[index], index, areas_, backlogFor(jobs_[index]));
     }
   }
 
@@ -43,7 +41,7 @@ class alignas(64) Worker {
     for (Backlog& backlog : backlogs())
       clearBacklog(sieve_, backlog);
     std::erase_if(sieve_.passed, [&](const Candidate& hit) {
-      return hit.unsure && isSkipped(sieve_, picture_, sweeps_[hit.sweep], hit.x, hit.y);
+      return hit.unsure && isSkipped(sieve_, picture_, jobs_[hit.job], hit.x, hit.y);
     });
   }
 
@@ -53,21 +51,21 @@ class alignas(64) Worker {
   std::span<Backlog> backlogs() { return std::span(backlogs_).first(backlogCount_); }
 
   /// All the levels of a cascade at one step fill the same vectors.
-  Backlog& backlogFor(const Sweep& sweep) {
-    const Program& program = sweep.cascade->program();
+  Backlog& backlogFor(const ScanJob& job) {
+    const Program& program = job.cascade->program();
     const int all = int(program.stages.size());
-    const int stages = sweep.stages > 0 ? std::min(sweep.stages, all) : all;
+    const int stages = job.stages > 0 ? std::min(job.stages, all) : all;
     for (Backlog& backlog : backlogs())
-      if (backlog.isFor(program, stages, sweep.level.step))
+      if (backlog.isFor(program, stages, job.level.step))
         return backlog;
     if (backlogCount_ == backlogs_.size())
       backlogs_.emplace_back();
-    backlogs_[backlogCount_].reset(program, stages, sweep.level.step);
+    backlogs_[backlogCount_].reset(program, stages, job.level.step);
     return backlogs_[backlogCount_++];
   }
 
   LumaPlane picture_;
-  std::span<const Sweep> sweeps_;
+  std::span<const ScanJob> jobs_;
   Sieve sieve_;
   std::vector<Box> areas_;
   std::vector<Backlog> backlogs_;
@@ -88,20 +86,20 @@ Scanner::~Scanner() = default;
 Scanner::Scanner(Scanner&&) noexcept = default;
 Scanner& Scanner::operator=(Scanner&&) noexcept = default;
 
-const std::vector<Hit>& Scanner::scan(LumaPlane picture, std::span<const Sweep> sweeps,
+const std::vector<Hit>& Scanner::scan(LumaPlane picture, std::span<const ScanJob> jobs,
                                       Workers& workers) {
   State& state = *state_;
-  state.plan.make(sweeps);
-  const std::vector<Plan::Job>& jobs = state.plan.jobs();
-  const size_t count = std::min(size_t(workers.count()), jobs.size());
+  state.plan.make(jobs);
+  const std::vector<Plan::Task>& tasks = state.plan.tasks();
+  const size_t count = std::min(size_t(workers.count()), tasks.size());
   state.workers.resize(std::max(state.workers.size(), count));
 
   std::atomic<size_t> next = 0;
   workers.forEach(int(count), [&](int index, int /*thread*/) {
     Worker& worker = state.workers[index];
-    worker.start(picture, sweeps);
-    for (size_t job = next++; job < jobs.size(); job = next++)
-      worker.run(jobs[job], state.plan.partsOf(jobs[job]));
+    worker.start(picture, jobs);
+    for (size_t task = next++; task < tasks.size(); task = next++)
+      worker.run(tasks[task], state.plan.partsOf(tasks[task]));
     worker.finish();
   });
 
@@ -111,21 +109,21 @@ const std::vector<Hit>& Scanner::scan(LumaPlane picture, std::span<const Sweep> 
     state.windows += worker.sieve().windows;
     for (const Candidate& hit : worker.sieve().passed)
       state.hits.push_back(
-          {hit.sweep, hit.x, hit.y, sweeps[hit.sweep].level.boxAt(hit.x, hit.y), hit.margin});
+          {hit.job, hit.x, hit.y, jobs[hit.job].level.boxAt(hit.x, hit.y), hit.margin});
   }
   std::ranges::sort(state.hits, {},
-                    [](const Hit& hit) { return std::tuple(hit.sweep, hit.y, hit.x); });
+                    [](const Hit& hit) { return std::tuple(hit.job, hit.y, hit.x); });
   return state.hits;
 }
 
 std::int64_t Scanner::windowsEvaluated() const { return state_->windows; }
 
-std::vector<Sweep> fullSweeps(const Cascade& cascade, std::span<const Level> levels) {
-  std::vector<Sweep> sweeps;
-  sweeps.reserve(levels.size());
+std::vector<ScanJob> fullScanJobs(const Cascade& cascade, std::span<const Level> levels) {
+  std::vector<ScanJob> jobs;
+  jobs.reserve(levels.size());
   for (const Level& level : levels)
-    sweeps.push_back({&cascade, level, {level.positions}});
-  return sweeps;
+    jobs.push_back({&cascade, level, {level.positions}});
+  return jobs;
 }
 
-}  // namespace spot
+}  // namespace spot::cascade

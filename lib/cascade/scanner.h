@@ -12,10 +12,10 @@
 #include "cascade/pyramid.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::cascade {
 
 /// Where one cascade is to look on one level.
-struct Sweep {
+struct ScanJob {
   const Cascade* cascade = nullptr;
   Level level;  ///< Made for the picture's size and this cascade's window.
   /// Rectangles of positions. They may overlap, and reach outside the level: each window that is in
@@ -29,13 +29,13 @@ struct Sweep {
   float leastDeviation = 10;
 };
 
-/// A sweep of every position, for each of `levels`.
-std::vector<Sweep> fullSweeps(const Cascade& cascade, std::span<const Level> levels);
+/// A job of every position, for each of `levels`.
+std::vector<ScanJob> fullScanJobs(const Cascade& cascade, std::span<const Level> levels);
 
 /// A window that passed.
 struct Hit {
-  int sweep = 0;  ///< The index of its sweep, which gives its cascade and level.
-  int x = 0;      ///< Its position.
+  int job = 0;  ///< The index of its job, which gives its cascade and level.
+  int x = 0;    ///< Its position.
   int y = 0;
   Box box;           ///< Level::boxAt() that position.
   float margin = 0;  ///< How far the sum of its last stage is above that stage's threshold.
@@ -52,11 +52,11 @@ class Scanner {
   Scanner(Scanner&&) noexcept;
   Scanner& operator=(Scanner&&) noexcept;
 
-  /// The hits that OpenCV's full scan has in the sweeps' areas, ordered by sweep, y and x, and
+  /// The hits that OpenCV's full scan has in the jobs' areas, ordered by job, y and x, and
   /// valid until the next scan. The picture is resized and integrated only under the areas, and
-  /// once for all sweeps of the same scale and step. One call with many sweeps is faster than many
+  /// once for all jobs of the same scale and step. One call with many jobs is faster than many
   /// calls, since windows from all of them share vectors in the late stages.
-  const std::vector<Hit>& scan(LumaPlane picture, std::span<const Sweep> sweeps, Workers& workers);
+  const std::vector<Hit>& scan(LumaPlane picture, std::span<const ScanJob> jobs, Workers& workers);
 
   /// How many windows the last scan covered. Level::windowsIn() counts those possible.
   std::int64_t windowsEvaluated() const;
@@ -67,4 +67,4 @@ class Scanner {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace spot
+}  // namespace spot::cascade

@@ -34,12 +34,12 @@ constexpr LaneSet afterOddRuns(LaneSet rejected) {
 /// next.
 class TilePass {
  public:
-  TilePass(Sieve& sieve, const Sweep& sweep)
+  TilePass(Sieve& sieve, const ScanJob& job)
       : sieve_(sieve),
-        sweep_(sweep),
-        program_(sweep.cascade->program()),
-        step_(sweep.level.step),
-        normalizer_(sieve.tile, program_.window, step_, sweep.leastDeviation),
+        job_(job),
+        program_(job.cascade->program()),
+        step_(job.level.step),
+        normalizer_(sieve.tile, program_.window, step_, job.leastDeviation),
         rows_((sieve.tile.positions().height + step_ - 1) / step_),
         surpluses_(sieve.surpluses.reserve(kListLength * kWideLength)) {
     NormCache& cache = sieve.norms;
@@ -47,10 +47,10 @@ class TilePass {
     norms_ = cache.values.reserve(vectors * kWideLength);
     if (program_.type == FeatureType::Haar &&
         (cache.tile != sieve.tile.serial() || cache.window != program_.window ||
-         cache.leastDeviation != sweep.leastDeviation)) {
+         cache.leastDeviation != job.leastDeviation)) {
       cache.tile = sieve.tile.serial();
       cache.window = program_.window;
-      cache.leastDeviation = sweep.leastDeviation;
+      cache.leastDeviation = job.leastDeviation;
       cache.entries.assign(vectors, {});
     }
   }
@@ -83,15 +83,15 @@ class TilePass {
   }
 
   /// Empties the list.
-  void run(int sweepIndex, Backlog& backlog) {
+  void run(int jobIndex, Backlog& backlog) {
     for (int stage = 0; count_ > 0; ++stage) {
       runOnList(stage);
       if (stage == 0)
         keepVisited();
       if (stage + 1 == backlog.stages())
-        takeHits(sweepIndex, program_.stages[stage]);
+        takeHits(jobIndex, program_.stages[stage]);
       else
-        thinOut(sweepIndex, mostWorthMoving(program_, stage + 1, kPriceInTile),
+        thinOut(jobIndex, mostWorthMoving(program_, stage + 1, kPriceInTile),
                 backlog.waitingFor(stage + 1));
     }
     runFullBatches(sieve_, backlog);
@@ -125,8 +125,8 @@ class TilePass {
     for (int i = 0; i < count_; ++i) {
       Place& place = places_[i];
       const LaneSet lively = livelyLanes(list_[i]);
-      LaneSet rejected = sweep_.skipAfterRejection ? lively & ~list_[i].alive : 0;
-      if (sweep_.skipAfterRejection && sieve_.tile.positions().x + place.x > 0) {
+      LaneSet rejected = job_.skipAfterRejection ? lively & ~list_[i].alive : 0;
+      if (job_.skipAfterRejection && sieve_.tile.positions().x + place.x > 0) {
         place.unsureLane = std::countr_one(rejected);
         rejected &= rejected + 1;
       }
@@ -134,12 +134,12 @@ class TilePass {
     }
   }
 
-  HWY_INLINE Candidate& addCandidate(const Windows& windows, int lane, int sweepIndex,
+  HWY_INLINE Candidate& addCandidate(const Windows& windows, int lane, int jobIndex,
                                      std::vector<Candidate>& candidates) const {
     const Box& origin = sieve_.tile.positions();
     const Place& place = places_[windows.place];
     Candidate& candidate = candidates.emplace_back();
-    candidate.sweep = sweepIndex;
+    candidate.job = jobIndex;
     candidate.x = origin.x + place.x + lane * step_;
     candidate.y = origin.y + place.y;
     candidate.unsure = lane == place.unsureLane;
@@ -149,7 +149,7 @@ class TilePass {
   }
 
   /// Drops the empty vectors, and moves the windows of those with `most` or fewer to `waiting`.
-  void thinOut(int sweepIndex, int most, std::vector<Candidate>& waiting) {
+  void thinOut(int jobIndex, int most, std::vector<Candidate>& waiting) {
     // Sorted without branches, which would be as hard to predict as the picture.
     std::array<Windows, kListLength> dense;
     std::array<Windows, kListLength> sparse;
@@ -166,20 +166,20 @@ class TilePass {
     std::copy_n(dense.begin(), denseCount, list_.begin());
     for (const Windows& windows : std::span(sparse).first(sparseCount))
       forEachLane(windows.alive,
-                  [&](int lane) HWY_ATTR { addCandidate(windows, lane, sweepIndex, waiting); });
+                  [&](int lane) HWY_ATTR { addCandidate(windows, lane, jobIndex, waiting); });
   }
 
-  void takeHits(int sweepIndex, const StageCode& code) {
+  void takeHits(int jobIndex, const StageCode& code) {
     for (int i = 0; i < count_; ++i)
       forEachLane(list_[i].alive, [&](int lane) HWY_ATTR {
-        addCandidate(list_[i], lane, sweepIndex, sieve_.passed).margin =
+        addCandidate(list_[i], lane, jobIndex, sieve_.passed).margin =
             marginOf(surpluses_ + i * kWideLength, lane, code);
       });
     count_ = 0;
   }
 
   Sieve& sieve_;
-  const Sweep& sweep_;
+  const ScanJob& job_;
   const Program& program_;
   int step_;
   Normalizer normalizer_;
@@ -193,11 +193,11 @@ class TilePass {
 
 }  // namespace
 
-void siftTile(Sieve& sieve, const Sweep& sweep, int sweepIndex, std::span<const Box> areas,
+void siftTile(Sieve& sieve, const ScanJob& job, int jobIndex, std::span<const Box> areas,
               Backlog& backlog) {
   const Box tile = sieve.tile.positions();
-  const int step = sweep.level.step;
-  TilePass pass(sieve, sweep);
+  const int step = job.level.step;
+  TilePass pass(sieve, job);
   // Down one column of vectors after another, since those share most of their corners.
   for (int x = 0; x < tile.width; x += kLanes * step) {
     std::array<LaneSet, Tile::kRows> wanted{};
@@ -217,22 +217,22 @@ void siftTile(Sieve& sieve, const Sweep& sweep, int sweepIndex, std::span<const 
       sieve.windows += std::popcount(wanted[y]);
       pass.add(x, y, wanted[y]);
       if (pass.full())
-        pass.run(sweepIndex, backlog);
+        pass.run(jobIndex, backlog);
     }
   }
-  pass.run(sweepIndex, backlog);
+  pass.run(jobIndex, backlog);
 }
 
-bool followsOddRun(Sieve& sieve, LumaPlane picture, const Sweep& sweep, int x, int y) {
-  const Program& program = sweep.cascade->program();
-  const int step = sweep.level.step;
+bool followsOddRun(Sieve& sieve, LumaPlane picture, const ScanJob& job, int x, int y) {
+  const Program& program = job.cascade->program();
+  const int step = job.level.step;
   int run = 0;
   for (bool unbroken = true; unbroken && x > 0;) {
     const int count = std::min({x / step, kLanes, 16});
     x -= count * step;
-    sieve.tile.build(picture, sweep.level, {x, y, (count - 1) * step + 1, 1}, program.window,
+    sieve.tile.build(picture, job.level, {x, y, (count - 1) * step + 1, 1}, program.window,
                      channelsOf(program));
-    TilePass pass(sieve, sweep);
+    TilePass pass(sieve, job);
     pass.add(0, 0, firstLanes(count));
     const int rejected = std::countl_one(LaneSet(pass.firstRejections() << (32 - count)));
     run += rejected;
@@ -251,17 +251,17 @@ HWY_EXPORT(siftTile);
 HWY_EXPORT(runAllBatches);
 HWY_EXPORT(followsOddRun);
 
-void sift(Sieve& sieve, const Sweep& sweep, int sweepIndex, std::span<const Box> areas,
+void sift(Sieve& sieve, const ScanJob& job, int jobIndex, std::span<const Box> areas,
           Backlog& backlog) {
-  HWY_DYNAMIC_DISPATCH(siftTile)(sieve, sweep, sweepIndex, areas, backlog);
+  HWY_DYNAMIC_DISPATCH(siftTile)(sieve, job, jobIndex, areas, backlog);
 }
 
 void clearBacklog(Sieve& sieve, Backlog& backlog) {
   HWY_DYNAMIC_DISPATCH(runAllBatches)(sieve, backlog);
 }
 
-bool isSkipped(Sieve& sieve, LumaPlane picture, const Sweep& sweep, int x, int y) {
-  return HWY_DYNAMIC_DISPATCH(followsOddRun)(sieve, picture, sweep, x, y);
+bool isSkipped(Sieve& sieve, LumaPlane picture, const ScanJob& job, int x, int y) {
+  return HWY_DYNAMIC_DISPATCH(followsOddRun)(sieve, picture, job, x, y);
 }
 
 }  // namespace spot::cascade

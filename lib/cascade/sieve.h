@@ -35,17 +35,17 @@ struct Sieve {
   std::int64_t windows = 0;
 };
 
-/// Evaluates the windows of a sweep in `areas`, which are within the tile and start on its steps.
+/// Evaluates the windows of a job in `areas`, which are within the tile and start on its steps.
 /// Those that pass go to `sieve.passed`, now or when the backlog is cleared. It must be parked or
 /// cleared before the tile is overwritten.
-void sift(Sieve& sieve, const Sweep& sweep, int sweepIndex, std::span<const Box> areas,
+void sift(Sieve& sieve, const ScanJob& job, int jobIndex, std::span<const Box> areas,
           Backlog& backlog);
 
 void clearBacklog(Sieve& sieve, Backlog& backlog);
 
 /// Whether OpenCV passes over this window: it does if an odd number of windows in a row to its left
 /// fail the first stage. Overwrites the tile.
-bool isSkipped(Sieve& sieve, LumaPlane picture, const Sweep& sweep, int x, int y);
+bool isSkipped(Sieve& sieve, LumaPlane picture, const ScanJob& job, int x, int y);
 
 inline Tile::Channels channelsOf(const Program& program) {
   return {program.type == FeatureType::Haar, program.tilted};

@@ -8,7 +8,7 @@
 #include "formats/text.h"
 #include "scene/placement.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 /// Parents stay right, since clipScene() removes the objects whose boxes are emptied here.
@@ -159,4 +159,4 @@ void Exporter::warnOnce(const char* text) {
 
 std::optional<std::string> Exporter::takeWarning() { return std::exchange(warning_, {}); }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -8,7 +8,7 @@
 #include "formats/track_events.h"
 #include "scene/selection.h"
 
-namespace spot {
+namespace spot::formats {
 
 enum class ExportFormat { Json, Mot, WebVtt, Onvif };
 
@@ -50,4 +50,4 @@ class Exporter {
   std::optional<std::string> warning_;
 };
 
-}  // namespace spot
+}  // namespace spot::formats

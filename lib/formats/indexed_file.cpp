@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "scene/placement.h"
 
-namespace spot {
+namespace spot::formats {
 
 void IndexedFile::load() {
   LineReader lines(*input_);
@@ -44,10 +44,10 @@ std::string_view IndexedFile::read(const Entry& entry) {
   return text_;
 }
 
-std::optional<Scene> IndexedFile::sceneAt(const Playhead& moment) {
+std::optional<Scene> IndexedFile::sceneAt(const Playhead& playhead) {
   std::optional<Scene> scene;
   try {
-    scene = find(moment);
+    scene = find(playhead);
   } catch (const Damage&) {
     throw Error(
         Error::Kind::File,
@@ -57,12 +57,13 @@ std::optional<Scene> IndexedFile::sceneAt(const Playhead& moment) {
     return scene;
   for (Object& object : scene->objects)
     object.origin = ObjectOrigin::Imported;
-  const Size from = scene->size.empty() ? moment.size : scene->size;
-  moveScene(*scene, moment.size, [&](const BoxF& box) { return rescaled(box, from, moment.size); });
+  const Size from = scene->size.empty() ? playhead.size : scene->size;
+  moveScene(*scene, playhead.size,
+            [&](const BoxF& box) { return rescaled(box, from, playhead.size); });
   if (scene->searchLag == Duration::zero())
-    scene->searched = {BoxF::of(moment.size)};
+    scene->searched = {BoxF::of(playhead.size)};
   clipScene(*scene);
   return scene;
 }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -7,7 +7,7 @@
 #include "formats/line_reader.h"
 #include "formats/track_file.h"
 
-namespace spot {
+namespace spot::formats {
 
 class IndexedFile : public TrackFile {
  public:
@@ -17,7 +17,7 @@ class IndexedFile : public TrackFile {
   /// Checks and indexes the whole file.
   void load();
 
-  std::optional<Scene> sceneAt(const Playhead& moment) final;
+  std::optional<Scene> sceneAt(const Playhead& playhead) final;
   std::vector<std::string> warnings() const final { return warnings_; }
 
  protected:
@@ -34,7 +34,7 @@ class IndexedFile : public TrackFile {
   /// After the last line, with the entries in order. There is at least one.
   virtual void finish() = 0;
   /// Throws Damage if a line is no longer what it was.
-  virtual std::optional<Scene> find(const Playhead& moment) = 0;
+  virtual std::optional<Scene> find(const Playhead& playhead) = 0;
 
   void addEntry(std::int64_t key, const Line& line, bool cut = false, std::int64_t frame = 0);
   /// In the order of their keys, then of their frames, then of the file.
@@ -67,4 +67,4 @@ std::unique_ptr<IndexedFile> jsonFile(std::unique_ptr<std::istream> input, std::
                                       Match match);
 std::unique_ptr<IndexedFile> motFile(std::unique_ptr<std::istream> input, std::string name);
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -9,7 +9,7 @@
 #include "formats/indexed_file.h"
 #include "formats/json_reader.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 using namespace std::chrono_literals;
@@ -64,17 +64,17 @@ class JsonFile : public IndexedFile {
       warn("some frames have more than one line, of which the last in the file is used.");
   }
 
-  std::optional<Scene> find(const Playhead& moment) override {
+  std::optional<Scene> find(const Playhead& playhead) override {
     // Containers round times to the millisecond, each in its own way.
     const Duration slack =
-        match_ == Match::Time ? std::min<Duration>(2ms, moment.duration / 4) : 0s;
-    const std::int64_t key = keyOf(moment);
-    const size_t passed = entriesUpTo(key, slack.count(), moment.frame);
+        match_ == Match::Time ? std::min<Duration>(2ms, playhead.duration / 4) : 0s;
+    const std::int64_t key = keyOf(playhead);
+    const size_t passed = entriesUpTo(key, slack.count(), playhead.frame);
     // A cut is reported once, whether the video has more frames than the file or fewer.
     const size_t before = std::exchange(passed_, passed);
     if (passed == 0)
       return std::nullopt;
-    const size_t firstNew = moment.continues ? std::min(before, passed) : passed - 1;
+    const size_t firstNew = playhead.continues ? std::min(before, passed) : passed - 1;
     const bool cut = std::ranges::any_of(entries().first(passed).subspan(firstNew),
                                          [](const Entry& entry) { return entry.cut; });
 
@@ -84,7 +84,7 @@ class JsonFile : public IndexedFile {
     JsonFrame frame = parseJsonLine(read(entry));
     if (keyOf(frame) != entry.key)
       throw Damage("it is another frame's");
-    const Duration covered = std::max(frame.duration.value_or(moment.duration), 2 * slack + 1ns);
+    const Duration covered = std::max(frame.duration.value_or(playhead.duration), 2 * slack + 1ns);
     if (!frame.analyzed || Duration(key - entry.key) + slack >= covered)
       return std::nullopt;
     frame.scene.cut = cut;
@@ -118,12 +118,12 @@ class JsonFile : public IndexedFile {
     throw Damage(R"(it has no "timecode" like "10:00:00:00". Add it, or set match=time.)");
   }
 
-  std::int64_t keyOf(const Playhead& moment) const {
+  std::int64_t keyOf(const Playhead& playhead) const {
     if (match_ == Match::Time)
-      return moment.time.count();
+      return playhead.time.count();
     if (match_ == Match::Frame)
-      return moment.frame;
-    if (const auto key = keyOfTimecode(moment.timecode))
+      return playhead.frame;
+    if (const auto key = keyOfTimecode(playhead.timecode))
       return *key;
     throw Error(Error::Kind::Stream,
                 "The video has no timecode to find its objects by. Put timecodestamper before "
@@ -133,7 +133,7 @@ class JsonFile : public IndexedFile {
   Match match_;
   std::string source_;
   std::unordered_set<size_t> labels_;
-  size_t passed_ = 0;  ///< How many entries lie at or before the last moment.
+  size_t passed_ = 0;  ///< How many entries lie at or before the last playhead.
 };
 
 }  // namespace
@@ -143,4 +143,4 @@ std::unique_ptr<IndexedFile> jsonFile(std::unique_ptr<std::istream> input, std::
   return std::make_unique<JsonFile>(std::move(input), std::move(name), match);
 }
 
-}  // namespace spot
+}  // namespace spot::formats

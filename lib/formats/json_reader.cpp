@@ -10,7 +10,7 @@
 #include "formats/line_reader.h"
 #include "formats/record.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 using Json = nlohmann::json;
@@ -225,4 +225,4 @@ JsonFrame parseJsonLine(std::string_view line) {
   return std::move(builder).take();
 }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -9,7 +9,7 @@
 #include "base/duration.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::formats {
 
 /// One line of our JSON Lines. People and other programs may leave out all but "objects".
 struct JsonFrame {
@@ -25,4 +25,4 @@ struct JsonFrame {
 /// Throws Damage.
 JsonFrame parseJsonLine(std::string_view line);
 
-}  // namespace spot
+}  // namespace spot::formats

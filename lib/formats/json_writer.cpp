@@ -5,7 +5,7 @@
 
 #include "formats/text.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 std::string jsonString(const std::string& text) {
@@ -91,4 +91,4 @@ std::string jsonLine(const Record& record, const ExportEvent& event) {
   return line;
 }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -6,10 +6,10 @@
 #include "formats/record.h"
 #include "formats/track_events.h"
 
-namespace spot {
+namespace spot::formats {
 
 /// One line, with its line end.
 std::string jsonLine(const Record& record);
 std::string jsonLine(const Record& record, const ExportEvent& event);
 
-}  // namespace spot
+}  // namespace spot::formats

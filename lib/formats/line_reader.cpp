@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <utility>
 
-namespace spot {
+#include "base/words.h"
+
+namespace spot::formats {
 
 std::string_view trimmed(std::string_view text, std::string_view blanks) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -25,7 +27,6 @@ bool LineReader::fill() {
 }
 
 std::optional<Line> LineReader::next() {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (start_ < buffer_.size() || fill()) {
     if (std::exchange(afterReturn_, false) && buffer_[start_] == '\n') {
       ++start_;
@@ -47,13 +48,11 @@ std::optional<Line> LineReader::next() {
     afterReturn_ = buffer_[start_ + length] == '\r';
     std::string_view text(&buffer_[start_], length);
     start_ += length + ended;
-    if (text.starts_with(kByteOrderMark))
-      text.remove_prefix(kByteOrderMark.size());
-    text = trimmed(text);
+    text = trimmed(withoutByteOrderMark(text));
     if (!text.empty())
       return Line{text, bufferOffset_ + (text.data() - buffer_.data()), ended};
   }
   return std::nullopt;
 }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-namespace spot {
+namespace spot::formats {
 
 inline constexpr size_t kLongestLine = 16 << 20;
 inline constexpr size_t kMostObjectsInFrame = 100'000;
@@ -62,4 +62,4 @@ class LineReader {
 
 std::string_view trimmed(std::string_view text, std::string_view blanks = " \t");
 
-}  // namespace spot
+}  // namespace spot::formats

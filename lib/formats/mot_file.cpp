@@ -5,7 +5,7 @@
 #include "formats/indexed_file.h"
 #include "formats/mot_reader.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 class MotFile : public IndexedFile {
@@ -49,21 +49,21 @@ class MotFile : public IndexedFile {
     step_ = threeFrames ? step : 1;
   }
 
-  std::optional<Scene> find(const Playhead& moment) override {
-    if (cutOff() && moment.frame > entries().back().key)
+  std::optional<Scene> find(const Playhead& playhead) override {
+    if (cutOff() && playhead.frame > entries().back().key)
       return std::nullopt;
     Scene scene;
-    const std::int64_t behind = ((moment.frame - entries().front().key) % step_ + step_) % step_;
+    const std::int64_t behind = ((playhead.frame - entries().front().key) % step_ + step_) % step_;
     constexpr Duration kLongestLag = std::chrono::hours(24);
-    if (behind <= moment.frame && behind < kLongestLag / moment.duration + 1)
-      scene.searchLag = behind * moment.duration;
+    if (behind <= playhead.frame && behind < kLongestLag / playhead.duration + 1)
+      scene.searchLag = behind * playhead.duration;
 
-    auto entry = std::ranges::lower_bound(entries(), moment.frame, {}, &Entry::key);
-    for (; entry != entries().end() && entry->key == moment.frame; ++entry) {
+    auto entry = std::ranges::lower_bound(entries(), playhead.frame, {}, &Entry::key);
+    for (; entry != entries().end() && entry->key == playhead.frame; ++entry) {
       if (scene.objects.size() == kMostObjectsInFrame)
         throw Error(Error::Kind::File, "A frame of the MOT file has more than 100000 objects.");
       const std::optional<MotRow> row = layout_.parse(read(*entry));
-      if (!row || row->frame != moment.frame)
+      if (!row || row->frame != playhead.frame)
         throw Damage("it is another frame's");
       scene.objects.push_back(
           {.box = row->box, .label = {}, .confidence = row->confidence, .id = trackOf(row->id)});
@@ -91,4 +91,4 @@ std::unique_ptr<IndexedFile> motFile(std::unique_ptr<std::istream> input, std::s
   return std::make_unique<MotFile>(std::move(input), std::move(name));
 }
 
-}  // namespace spot
+}  // namespace spot::formats

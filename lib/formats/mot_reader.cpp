@@ -10,7 +10,7 @@
 #include "base/words.h"
 #include "formats/line_reader.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 constexpr std::string_view kSeparators = ";\t|, ";
@@ -155,4 +155,4 @@ std::optional<MotRow> MotLayout::parse(std::string_view line) const {
   return row;
 }
 
-}  // namespace spot
+}  // namespace spot::formats

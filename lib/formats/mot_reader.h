@@ -9,7 +9,7 @@
 
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::formats {
 
 struct MotRow {
   std::int64_t frame = 0;  ///< From 0.
@@ -39,4 +39,4 @@ class MotLayout {
   int mostFields_ = 10;
 };
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -5,7 +5,7 @@
 
 #include "formats/text.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 class StringWriter : public pugi::xml_writer {
@@ -91,4 +91,4 @@ std::string onvifDocument(const Record& record, const std::vector<TrackId>& ende
   return std::move(writer.text += '\n');
 }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -6,10 +6,10 @@
 
 #include "formats/record.h"
 
-namespace spot {
+namespace spot::formats {
 
 /// One tt:MetadataStream document, on one line. A record with no wall-clock time is dated by its
 /// stream time, from 1970.
 std::string onvifDocument(const Record& record, const std::vector<TrackId>& ended);
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -8,7 +8,7 @@
 #include "base/duration.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::formats {
 
 /// The version of the JSON Lines that we write, and the newest that we read. It rises only if a key
 /// changes its meaning; a new key needs no new version, since readers pass over what they don't
@@ -27,4 +27,4 @@ struct Record {
   Scene scene;           ///< Clipped to its size.
 };
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 void appendFixed(std::string& text, std::int64_t units, int places, int fewestPlaces) {
@@ -58,4 +58,4 @@ void appendUtc(std::string& text, Duration since1970) {
   text += 'Z';
 }
 
-}  // namespace spot
+}  // namespace spot::formats

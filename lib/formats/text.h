@@ -7,7 +7,7 @@
 
 #include "base/duration.h"
 
-namespace spot {
+namespace spot::formats {
 
 /// With zeros in front up to `width` digits.
 void appendInteger(std::string& text, std::int64_t value, int width = 0);
@@ -20,4 +20,4 @@ void appendClock(std::string& text, Duration time);
 /// 2027-01-02T07:00:00.040Z
 void appendUtc(std::string& text, Duration since1970);
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-namespace spot {
+namespace spot::formats {
 
 std::vector<ExportEvent> TrackEvents::update(const std::vector<Object>& objects) {
   using enum ExportEvent::Kind;
@@ -35,4 +35,4 @@ std::vector<ExportEvent> TrackEvents::update(const std::vector<Object>& objects)
   return events;
 }
 
-}  // namespace spot
+}  // namespace spot::formats

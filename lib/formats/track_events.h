@@ -6,7 +6,7 @@
 
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::formats {
 
 struct ExportEvent {
   enum class Kind { Start, Lost, Found, End };
@@ -25,4 +25,4 @@ class TrackEvents {
   std::map<TrackId, Object> tracks_;
 };
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -11,7 +11,7 @@
 #include "formats/indexed_file.h"
 #include "formats/mot_reader.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 enum class Kind { Json, Mot };
@@ -73,4 +73,4 @@ std::unique_ptr<TrackFile> TrackFile::open(std::unique_ptr<std::istream> input,
   return file;
 }
 
-}  // namespace spot
+}  // namespace spot::formats

@@ -11,7 +11,7 @@
 #include "base/duration.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::formats {
 
 /// What ties a line of a file to a frame of the video.
 enum class Match {
@@ -28,7 +28,7 @@ struct Playhead {
   Duration duration{};
   std::string timecode;
   Size size;
-  bool continues = false;  ///< It follows the moment that was asked for last.
+  bool continues = false;  ///< It follows the playhead that was asked for last.
 };
 
 /// A JSON Lines or MOT file. All of it is checked when it is opened, but only an index is kept.
@@ -41,9 +41,9 @@ class TrackFile {
   virtual ~TrackFile() = default;
 
   /// What the file says of a frame, at that frame's size; nothing if it does not cover the frame.
-  virtual std::optional<Scene> sceneAt(const Playhead& moment) = 0;
+  virtual std::optional<Scene> sceneAt(const Playhead& playhead) = 0;
   /// About what was odd in the file, but not wrong.
   virtual std::vector<std::string> warnings() const = 0;
 };
 
-}  // namespace spot
+}  // namespace spot::formats

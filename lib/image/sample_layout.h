@@ -17,12 +17,17 @@ struct SamplePlace {
   int shift = 0;
 };
 
+/// Which of a v210 row's 10-bit fields holds a channel's `x`th sample. They run U Y V Y, three to a
+/// word.
+constexpr int v210Field(int channel, int x) {
+  return channel == 0 ? 2 * x + 1 : 4 * x + 2 * (channel - 1);
+}
+
 /// Of the `x`th sample in a row of a channel.
 inline SamplePlace samplePlace(const Frame& frame, int channel, int x) {
   if (frame.storage != Storage::V210)
     return {std::ptrdiff_t(x) * frame.channels[channel].step, frame.shift + frame.depth - 8};
-  // Samples run U Y V Y, three to a word.
-  const int index = channel == 0 ? 2 * x + 1 : 4 * x + 2 * (channel - 1);
+  const int index = v210Field(channel, x);
   return {index / 3 * 4 + index % 3, index % 3 * 2 + 2};
 }
 

@@ -3,6 +3,8 @@
 
 #include <cstring>
 
+#include "image/sample_layout.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "image/samples.cpp"
 #include <hwy/cache_control.h>
@@ -165,8 +167,6 @@ struct V210 {
   static constexpr int kPerGroup = kChannel == 0 ? 6 : 3;
   static constexpr uint32_t kMask = 0x3FF;
 
-  static constexpr int field(int x) { return kChannel == 0 ? 2 * x + 1 : 4 * x + 2 * kChannel - 2; }
-
   /// Every field lies within two neighbouring bytes, so a shuffle and a multiplication move it.
   struct Tables {
     uint8_t gather[kGroupBytes] = {};
@@ -179,7 +179,7 @@ struct V210 {
   static constexpr Tables tables() {
     Tables tables;
     for (int x = 0; x < kPerGroup; ++x) {
-      const int bit = field(x) / 3 * 32 + field(x) % 3 * 10;
+      const int bit = v210Field(kChannel, x) / 3 * 32 + v210Field(kChannel, x) % 3 * 10;
       for (int half = 0; half < 2; ++half) {
         tables.gather[2 * x + half] = bit / 8 + half;
         tables.scatter[bit / 8 + half] = 2 * x + half;
@@ -194,7 +194,8 @@ struct V210 {
   template <typename Sample>
   static HWY_INLINE void moveSingly(uint8_t* row, int from, int to, Sample* samples) {
     for (int x = from; x < to; ++x)
-      moveOne<uint32_t>(row + field(x) / 3 * 4, {field(x) % 3 * 10, kMask}, samples++);
+      moveOne<uint32_t>(row + v210Field(kChannel, x) / 3 * 4,
+                        {v210Field(kChannel, x) % 3 * 10, kMask}, samples++);
   }
 
   template <typename Sample>
@@ -231,8 +232,8 @@ struct V210 {
     const int last = std::max(block.right() / kPerGroup * kPerGroup, first);
     for (int y = 0; y < block.height; ++y) {
       uint8_t* const row = channel.row(block.y + y);
-      fetchAhead(channel, block.y + y, block.bottom(), field(block.x) / 3 * 4,
-                 field(block.right() - 1) / 3 * 4);
+      fetchAhead(channel, block.y + y, block.bottom(), v210Field(kChannel, block.x) / 3 * 4,
+                 v210Field(kChannel, block.right() - 1) / 3 * 4);
       moveSingly(row, block.x, first, plane.row(y));
       moveGroups(row, first, last, plane.row(y) + first - block.x);
       moveSingly(row, last, block.right(), plane.row(y) + last - block.x);

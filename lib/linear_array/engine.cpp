@@ -22,16 +22,16 @@ constexpr double kPersistence = 0.8;
 constexpr double kDoubtfulColor = 0.25;
 constexpr double kDoubtfulHog = 0.045;
 
-Features featuresOf(Model model) {
+Features featuresOf(tracking::Model model) {
   const auto refuse = [](const std::string& name) {
     return Error(Error::Kind::Setting, "engine=linear-array cannot run model=" + name +
                                            ": choose model=color or model=hog, or engine=native");
   };
-  if (model == Model::Adaptive)
+  if (model == tracking::Model::Adaptive)
     throw refuse("adaptive");
-  if (model == Model::Fused)
+  if (model == tracking::Model::Fused)
     throw refuse("fused");
-  return model == Model::Hog ? Features::Hog : Features::Color;
+  return model == tracking::Model::Hog ? Features::Hog : Features::Color;
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ struct Engine::Ledger {
 
 /// Stands for the camera's sensor, its scaler and the host processor that aims them. A turn leaves
 /// nothing in the line memory, so each filter can have a machine of its own and cost the same.
-class Engine::Filter final : public TargetFilter {
+class Engine::Filter final : public tracking::TargetFilter {
  public:
   Filter(std::shared_ptr<Ledger> ledger, const TrackerConfig& config, std::uint64_t seed)
       : ledger_(std::move(ledger)),
@@ -54,7 +54,7 @@ class Engine::Filter final : public TargetFilter {
 
   void start(const Picture& picture, const BoxF& box) override {
     bounds_ = picture.size();
-    box_ = tamed(box, bounds_);
+    box_ = tracking::tamed(box, bounds_);
     confidence_ = 1;
     lastPeriods_ = 1;
     tracker_.start(sense(picture));
@@ -63,8 +63,7 @@ class Engine::Filter final : public TargetFilter {
 
   void step(const Picture& picture, Duration elapsed) override {
     bounds_ = picture.size();
-    const double periods =
-        std::clamp(inSeconds(elapsed) / inSeconds(kNominalFramePeriod), 0.1, 10.0);
+    const double periods = std::clamp(inNominalFrames(elapsed), 0.1, 10.0);
     const Offset pixel = pixelSize();
     const double spread = kSpread * std::sqrt(box_.area() * periods);
     // A velocity is in pixels a step, so a shorter step keeps less of it.
@@ -76,14 +75,14 @@ class Engine::Filter final : public TargetFilter {
 
     box_.x += float(estimate.offset.x * pixel.x);
     box_.y += float(estimate.offset.y * pixel.y);
-    box_ = tamed(box_, bounds_);
+    box_ = tracking::tamed(box_, bounds_);
     confidence_ = confidenceIn(estimate);
   }
 
   // The particles are kept relative to the window, so they go where the box goes.
   void correct(const BoxF& detection, float trust) override {
-    const BoxF seen = tamed(detection, bounds_);
-    const float share = bounded(trust, 0, 1);
+    const BoxF seen = tracking::tamed(detection, bounds_);
+    const float share = tracking::bounded(trust, 0, 1);
     box_ = {std::lerp(box_.x, seen.x, share), std::lerp(box_.y, seen.y, share),
             std::lerp(box_.width, seen.width, share), std::lerp(box_.height, seen.height, share)};
   }
@@ -155,7 +154,7 @@ class Engine::Filter final : public TargetFilter {
 
 Engine::Engine() : ledger_(std::make_shared<Ledger>()) {}
 
-FilterFactory Engine::filters(const FilterOptions& options) const {
+tracking::FilterFactory Engine::filters(const tracking::FilterOptions& options) const {
   const TrackerConfig config{.features = featuresOf(options.model), .particles = options.particles};
   try {
     const int needed = rehearse(kMachine, config).total().peakLineMemories;

@@ -23,7 +23,7 @@ class Engine {
 
   /// Throws Error for a model that the array cannot run, or more particles than it can hold. The
   /// filters may outlive the engine, and run on several threads at once.
-  FilterFactory filters(const FilterOptions& options) const;
+  tracking::FilterFactory filters(const tracking::FilterOptions& options) const;
 
   /// What the filters have cost since the last call.
   Cost takeCost();

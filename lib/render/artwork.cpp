@@ -9,7 +9,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::render::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -62,11 +62,11 @@ void scaleBilinear(SpriteView from, Plane<std::uint32_t> to) {
 }
 
 }  // namespace
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::render::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::render {
 
 HWY_EXPORT(scaleBilinear);
 
@@ -87,5 +87,5 @@ Sprite Artwork::scaled(Size size) const {
   return sprite;
 }
 
-}  // namespace spot
+}  // namespace spot::render
 #endif

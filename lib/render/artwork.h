@@ -6,7 +6,7 @@
 #include "base/geometry.h"
 #include "image/blend.h"
 
-namespace spot {
+namespace spot::render {
 
 /// A graphic that can be had at any size, at a cost that follows that size and not its own.
 class Artwork {
@@ -22,4 +22,4 @@ class Artwork {
   std::vector<Sprite> levels_;
 };
 
-}  // namespace spot
+}  // namespace spot::render

@@ -6,18 +6,18 @@
 
 #include "background/motion.h"
 #include "image/blend.h"
-#include "render/stage.h"
+#include "render/canvas.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::render {
 
 /// Red where pixels changed; without a pixel mask, over each block by its share of changed pixels.
-void showChange(const Stage& stage, const Motion& motion, std::vector<Layer>& layers);
+void showChange(const Canvas& canvas, const background::Motion& motion, std::vector<Layer>& layers);
 
 /// Blue over the areas searched.
-void showSearched(const Stage& stage, const Scene& scene, std::vector<Layer>& layers);
+void showSearched(const Canvas& canvas, const Scene& scene, std::vector<Layer>& layers);
 
 /// A green dot for each particle.
-void showParticles(const Stage& stage, const Scene& scene, std::vector<Layer>& layers);
+void showParticles(const Canvas& canvas, const Scene& scene, std::vector<Layer>& layers);
 
-}  // namespace spot
+}  // namespace spot::render

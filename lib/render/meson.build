@@ -1,11 +1,8 @@
 render_sources = [
   'artwork.cpp',
-  'cast.cpp',
-  'concealer.cpp',
+  'animator.cpp',
   'diagnostics.cpp',
-  'hot_spots.cpp',
   'overlay.cpp',
-  'redactor.cpp',
   'spotlight.cpp',
   'sprites.cpp',
 ]

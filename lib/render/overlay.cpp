@@ -6,12 +6,12 @@
 #include <cmath>
 #include <span>
 
-namespace spot {
+namespace spot::render {
 namespace {
 
 constexpr Color kLabelInk = 0xFF14161A;
 
-// Shares of the stage's short side.
+// Shares of the canvas's short side.
 constexpr float kLineThickness = 1.0F / 360;
 constexpr float kLabelFont = 1.0F / 48;
 constexpr float kLeastCaptionFont = 1.0F / 45;
@@ -85,35 +85,35 @@ void Overlay::setTypesetter(Typesetter typesetter) {
   caches_ = {};
 }
 
-void Overlay::draw(const Stage& stage, const std::vector<Object>& objects, Duration elapsed,
+void Overlay::draw(const Canvas& canvas, const std::vector<Object>& objects, Duration elapsed,
                    std::vector<Layer>& layers) {
-  if (stage != stage_) {
-    stage_ = stage;
+  if (canvas != canvas_) {
+    canvas_ = canvas;
     caches_ = {};
-    cast_.cut();
+    animator_.cut();
   }
-  cast_.advance(objects, elapsed, style_.timing);
+  animator_.advance(objects, elapsed, style_.timing);
   pinnedPixels_ = 0;
 
-  const std::span<const Member> all = cast_.members();
+  const std::span<const State> all = animator_.states();
   const auto dressed = all.first(std::min(all.size(), kMostDressed));
-  for (const Member& member : dressed)
-    addTrail(member, layers);
-  for (const Member& member : all) {
-    if (style_.boxes && member.present)
-      addBox(member.object, layers);
+  for (const State& state : dressed)
+    addTrail(state, layers);
+  for (const State& state : all) {
+    if (style_.boxes && state.present)
+      addBox(state.object, layers);
   }
-  for (const Member& member : dressed) {
-    if (style_.labels && member.present)
-      layers.push_back(labelOf(member.object));
+  for (const State& state : dressed) {
+    if (style_.labels && state.present)
+      layers.push_back(labelOf(state.object));
     if (style_.picture && pinnedPixels_ < kMostPinnedPixels)
-      layers.push_back(pictureOf(member));
+      layers.push_back(pictureOf(state));
   }
-  for (const Member& member : dressed)
-    layers.push_back(captionOf(member));
+  for (const State& state : dressed)
+    layers.push_back(captionOf(state));
 
   for (Layer& layer : layers)
-    layer = layer.clipped(Box::of(stage_.frameSize()));
+    layer = layer.clipped(Box::of(canvas_.frameSize()));
   std::erase_if(layers,
                 [](const Layer& layer) { return layer.pixels.empty() || layer.opacity <= 0; });
 
@@ -125,32 +125,32 @@ void Overlay::draw(const Stage& stage, const std::vector<Object>& objects, Durat
 
 int Overlay::lineThickness() const {
   // A line of one row would flicker on an interlaced screen.
-  return std::max(2, int(std::lround(stage_.shortSide() * kLineThickness)));
+  return std::max(2, int(std::lround(canvas_.shortSide() * kLineThickness)));
 }
 
-void Overlay::addTrail(const Member& member, std::vector<Layer>& layers) const {
-  if (member.trail.empty())
+void Overlay::addTrail(const State& state, std::vector<Layer>& layers) const {
+  if (state.trail.empty())
     return;
   // A stroke costs its bounding box, so steps are joined or cut to about this length. The trail
   // thins with age rather than fading, which would show where strokes overlap.
   const float pace = 4 * float(lineThickness());
-  const BoxF near = BoxF::of(stage_.frameSize()).grown(pace, pace);
+  const BoxF near = BoxF::of(canvas_.frameSize()).grown(pace, pace);
   const auto within = [&](PointF point) {
     return PointF{std::clamp(point.x, near.x, near.right()),
                   std::clamp(point.y, near.y, near.bottom())};
   };
-  PointF from = within(member.trail.front().point);
-  for (const Cast::Footprint& footprint : member.trail) {
+  PointF from = within(state.trail.front().point);
+  for (const Animator::Footprint& footprint : state.trail) {
     const PointF to = within(footprint.point);
     const float distance = std::hypot(to.x - from.x, to.y - from.y);
-    const bool last = &footprint == &member.trail.back();
+    const bool last = &footprint == &state.trail.back();
     const auto youth =
-        float(1 - inSeconds(cast_.now() - footprint.time) / inSeconds(style_.timing.trail));
-    const float radius = float(lineThickness()) * youth * member.opacity();
+        float(1 - inSeconds(animator_.now() - footprint.time) / inSeconds(style_.timing.trail));
+    const float radius = float(lineThickness()) * youth * state.opacity();
     for (int left = int(distance / pace) + (last && distance >= 1); left > 0; --left) {
       const PointF next{from.x + (to.x - from.x) / float(left),
                         from.y + (to.y - from.y) / float(left)};
-      layers.push_back(stroke(from, next, radius, stage_.frameAspect(), colorOf(member.object.id)));
+      layers.push_back(stroke(from, next, radius, canvas_.frameAspect(), colorOf(state.object.id)));
       from = next;
     }
   }
@@ -159,9 +159,9 @@ void Overlay::addTrail(const Member& member, std::vector<Layer>& layers) const {
 void Overlay::addBox(const Object& object, std::vector<Layer>& layers) {
   const Color color = colorOf(object.id);
   const Outline& outline = caches_.outlines.get(color, [&] {
-    return Outline(color, lineThickness(), stage_.frameAspect(), stage_.frameSize().width);
+    return Outline(color, lineThickness(), canvas_.frameAspect(), canvas_.frameSize().width);
   });
-  outline.addTo(layers, intersection(rounded(object.box), Box::of(stage_.frameSize())));
+  outline.addTo(layers, intersection(rounded(object.box), Box::of(canvas_.frameSize())));
 }
 
 Layer Overlay::labelOf(const Object& object) {
@@ -171,60 +171,60 @@ Layer Overlay::labelOf(const Object& object) {
     return {};
   const Color color = colorOf(object.id);
   const auto& [sprite, size] = caches_.labels.get({text, color}, [&] {
-    const float fontSize = std::max(stage_.shortSide() * kLabelFont, kLeastLegibleFont);
+    const float fontSize = std::max(canvas_.shortSide() * kLabelFont, kLeastLegibleFont);
     Sprite plate = typesetter_({text, int(fontSize), kLabelInk, color});
-    const Size shown{int(std::ceil(float(plate.size().width) / stage_.aspect())),
+    const Size shown{int(std::ceil(float(plate.size().width) / canvas_.aspect())),
                      plate.size().height};
     if (shown != plate.size())
       plate = Artwork(std::move(plate)).scaled(shown);
-    return std::pair(stage_.toFrame(std::move(plate)), shown);
+    return std::pair(canvas_.toFrame(std::move(plate)), shown);
   });
-  const BoxF box = stage_.fromFrame(object.box);
+  const BoxF box = canvas_.fromFrame(object.box);
   const PointF corner{box.x + 1, box.y - float(size.height) - float(lineThickness()) / 2};
-  return stage_.place(sprite, keptIn(Box::of(stage_.size()), corner, size));
+  return canvas_.place(sprite, keptIn(Box::of(canvas_.size()), corner, size));
 }
 
-Layer Overlay::captionOf(const Member& member) {
-  const std::string text = filledIn(style_.caption, member.object);
+Layer Overlay::captionOf(const State& state) {
+  const std::string text = filledIn(style_.caption, state.object);
   if (text.empty() || pinnedPixels_ >= kMostPinnedPixels)
     return {};
   // Set once and scaled from there: letters set anew at each size would shimmer and rewrap.
-  const float least = std::max(stage_.shortSide() * kLeastCaptionFont, kLeastLegibleFont);
-  const float largest = std::ceil(std::max(stage_.shortSide() * kLargestCaptionFont, least));
+  const float least = std::max(canvas_.shortSide() * kLeastCaptionFont, kLeastLegibleFont);
+  const float largest = std::ceil(std::max(canvas_.shortSide() * kLargestCaptionFont, least));
   const auto& artwork = caches_.captions.get(text, [&] {
     return std::make_shared<const Artwork>(
         typesetter_({text, int(largest), style_.captionInk, style_.captionPaper}));
   });
   pinnedPixels_ += Box::of(artwork->size()).area();
-  const float objectWidth = stage_.fromFrame(member.steadyBox).width * stage_.aspect();
+  const float objectWidth = canvas_.fromFrame(state.steadyBox).width * canvas_.aspect();
   const float fontSize = std::clamp(objectWidth * style_.captionPin.scale, least, largest);
   return pinned(artwork, float(artwork->size().height) * fontSize / largest, style_.captionPin,
-                stage_.shortSide() * kCaptionMargin, member);
+                canvas_.shortSide() * kCaptionMargin, state);
 }
 
-Layer Overlay::pictureOf(const Member& member) {
+Layer Overlay::pictureOf(const State& state) {
   const Size size = style_.picture->size();
   const float width =
-      stage_.fromFrame(member.steadyBox).width * stage_.aspect() * style_.picturePin.scale;
+      canvas_.fromFrame(state.steadyBox).width * canvas_.aspect() * style_.picturePin.scale;
   return pinned(style_.picture, width * float(size.height) / float(size.width), style_.picturePin,
-                0, member);
+                0, state);
 }
 
 Layer Overlay::pinned(const std::shared_ptr<const Artwork>& artwork, float height, const Pin& pin,
-                      float margin, const Member& member) {
-  const Box bounds = Box::of(stage_.size()).grown(-int(margin / stage_.aspect()), -int(margin));
+                      float margin, const State& state) {
+  const Box bounds = Box::of(canvas_.size()).grown(-int(margin / canvas_.aspect()), -int(margin));
   const float shape =
-      float(artwork->size().width) / float(artwork->size().height) / stage_.aspect();
+      float(artwork->size().width) / float(artwork->size().height) / canvas_.aspect();
   height = std::min({height, float(bounds.height), float(bounds.width) / shape});
   const Size size{int(std::lround(height * shape)), int(std::lround(height))};
   if (size.empty())
     return {};
   pinnedPixels_ += Box::of(size).area();
   const SharedSprite& sprite = caches_.pinned.get(
-      {artwork, size.width, size.height}, [&] { return stage_.toFrame(artwork->scaled(size)); });
-  const PointF center = anchored(stage_.fromFrame(member.steadyBox), size, pin);
+      {artwork, size.width, size.height}, [&] { return canvas_.toFrame(artwork->scaled(size)); });
+  const PointF center = anchored(canvas_.fromFrame(state.steadyBox), size, pin);
   const PointF corner{center.x - float(size.width) / 2, center.y - float(size.height) / 2};
-  return stage_.place(sprite, keptIn(bounds, corner, size), member.opacity());
+  return canvas_.place(sprite, keptIn(bounds, corner, size), state.opacity());
 }
 
-}  // namespace spot
+}  // namespace spot::render

@@ -10,14 +10,14 @@
 
 #include "base/duration.h"
 #include "image/blend.h"
+#include "render/animator.h"
 #include "render/artwork.h"
-#include "render/cast.h"
+#include "render/canvas.h"
 #include "render/recent.h"
 #include "render/sprites.h"
-#include "render/stage.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::render {
 
 /// Plain text on a rounded panel.
 struct Plate {
@@ -42,7 +42,7 @@ struct Pin {
 struct OverlayStyle {
   bool boxes = true;
   bool labels = true;
-  Cast::Timing timing{.fade = std::chrono::milliseconds(240)};
+  Animator::Timing timing{.fade = std::chrono::milliseconds(240)};
 
   std::string caption;  ///< "{id}" and "{label}" stand for the object's.
   Color captionInk = 0xFFFFFFFF;
@@ -66,14 +66,14 @@ class Overlay {
   /// Fades and trails carry on.
   void setStyle(OverlayStyle style);
   void setTypesetter(Typesetter typesetter);
-  void cut() { cast_.cut(); }
+  void cut() { animator_.cut(); }
 
   /// Moves on by `elapsed` to a frame that shows `objects`, and appends its layers, bottom first.
-  void draw(const Stage& stage, const std::vector<Object>& objects, Duration elapsed,
+  void draw(const Canvas& canvas, const std::vector<Object>& objects, Duration elapsed,
             std::vector<Layer>& layers);
 
  private:
-  using Member = Cast::Member;
+  using State = Animator::State;
 
   struct Caches {
     Recent<Color, Outline> outlines;
@@ -84,21 +84,21 @@ class Overlay {
   };
 
   int lineThickness() const;
-  void addTrail(const Member& member, std::vector<Layer>& layers) const;
+  void addTrail(const State& state, std::vector<Layer>& layers) const;
   void addBox(const Object& object, std::vector<Layer>& layers);
   Layer labelOf(const Object& object);
-  Layer captionOf(const Member& member);
-  Layer pictureOf(const Member& member);
+  Layer captionOf(const State& state);
+  Layer pictureOf(const State& state);
   /// `height` is in rows. The graphic stays `margin` rows clear of the frame's edges.
   Layer pinned(const std::shared_ptr<const Artwork>& artwork, float height, const Pin& pin,
-               float margin, const Member& member);
+               float margin, const State& state);
 
   OverlayStyle style_;
   Typesetter typesetter_;
-  Stage stage_;
-  Cast cast_;
+  Canvas canvas_;
+  Animator animator_;
   Caches caches_;
   double pinnedPixels_ = 0;  ///< In this frame so far.
 };
 
-}  // namespace spot
+}  // namespace spot::render

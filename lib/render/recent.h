@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-namespace spot {
+namespace spot::render {
 
 /// A cache of what the last frame used, so it never grows beyond two frames' needs.
 template <typename Key, typename Value>
@@ -27,4 +27,4 @@ class Recent {
   std::map<Key, Value> previous_;
 };
 
-}  // namespace spot
+}  // namespace spot::render

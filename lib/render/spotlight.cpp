@@ -11,7 +11,9 @@
 #include "image/samples-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::render::HWY_NAMESPACE {
+
+using namespace spot::HWY_NAMESPACE;  // samples-inl.h
 namespace {
 
 /// Raises `light` to that of a beam, over the samples `part` of `block`.
@@ -81,11 +83,11 @@ void applyDim(const ChannelSamples& channel, float dim, Plane<std::uint16_t> pla
 }
 
 }  // namespace
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::render::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::render {
 
 HWY_EXPORT(addBeam);
 HWY_EXPORT(applyLight);
@@ -159,5 +161,5 @@ void Spotlight::lightBox(const Frame& frame, const Box& box, std::span<const Bea
   }
 }
 
-}  // namespace spot
+}  // namespace spot::render
 #endif

@@ -10,7 +10,7 @@
 #include "image/plane.h"
 #include "image/samples.h"
 
-namespace spot {
+namespace spot::render {
 
 /// An ellipse of light, full over the object and falling to nothing at twice its size.
 struct Beam {
@@ -37,4 +37,4 @@ class Spotlight {
   Image<float> light_;
 };
 
-}  // namespace spot
+}  // namespace spot::render

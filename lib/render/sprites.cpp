@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spot {
+namespace spot::render {
 namespace {
 
 /// How much of a pixel a shape covers, from the distance of its centre outside the shape.
@@ -110,4 +110,4 @@ Sprite turned(SpriteView upright, Orientation orientation) {
   return sprite;
 }
 
-}  // namespace spot
+}  // namespace spot::render

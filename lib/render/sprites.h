@@ -9,7 +9,7 @@
 #include "image/blend.h"
 #include "image/frame.h"
 
-namespace spot {
+namespace spot::render {
 
 /// 0xAARRGGBB, not premultiplied, as GStreamer's colour properties are.
 using Color = std::uint32_t;
@@ -54,4 +54,4 @@ Layer stroke(PointF from, PointF to, float radius, float pixelAspect, Color colo
 /// An upright sprite as it must lie in a frame of that orientation.
 Sprite turned(SpriteView upright, Orientation orientation);
 
-}  // namespace spot
+}  // namespace spot::render

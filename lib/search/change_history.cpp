@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-namespace spot {
+namespace spot::search {
 
-void ChangeHistory::record(const Motion* motion, Size picture) {
+void ChangeHistory::record(const background::Motion* motion, Size picture) {
   if (!motion || motion->size != picture) {
     last_.reset();
     unbrokenFrames_ = 0;
@@ -28,7 +28,7 @@ void ChangeHistory::record(const Motion* motion, Size picture) {
   }
 }
 
-const Motion* ChangeHistory::changesIn(int frames) {
+const background::Motion* ChangeHistory::changesIn(int frames) {
   if (!last_ || frames > unbrokenFrames_)
     return nullptr;
   if (frames == 1)
@@ -52,4 +52,4 @@ const Motion* ChangeHistory::changesIn(int frames) {
   return &sum_;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -7,28 +7,28 @@
 #include "background/motion.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Adds up the motion of the frames since windows were last searched, and knows when it has missed
 /// some.
 class ChangeHistory {
  public:
   /// Takes in the next frame. `motion` is null if the frame has none.
-  void record(const Motion* motion, Size picture);
+  void record(const background::Motion* motion, Size picture);
 
   /// What changed in the last `frames` frames, valid until the next call. Null means that anything
   /// may have.
-  const Motion* changesIn(int frames);
+  const background::Motion* changesIn(int frames);
 
  private:
   /// Ages stop here, and a longer question is answered with "anything".
   static constexpr int kOldest = 255;
 
-  std::optional<Motion> last_;
+  std::optional<background::Motion> last_;
   int unbrokenFrames_ = 0;
   Image<std::uint8_t> ages_;  ///< Frames since each block changed.
   Image<std::uint32_t> integral_;
-  Motion sum_;
+  background::Motion sum_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

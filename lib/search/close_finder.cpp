@@ -7,7 +7,7 @@
 #include "search/detection.h"
 #include "search/lenient.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 using namespace std::chrono_literals;
@@ -37,7 +37,7 @@ bool onBodyOf(const BoxF& face, const BoxF& other) {
   const BoxF head = face.grown(0.3F * face.width, 0.3F * face.height);
   const BoxF chest{face.x - 0.7F * face.width, face.bottom(), 2.4F * face.width, 3 * face.height};
   return (other.width < 0.8F * face.width && chest.contains(other.center())) ||
-         (overlap(face, other) < 0.5 && intersection(head, other).area() > 0.6 * other.area());
+         (iou(face, other) < 0.5 && intersection(head, other).area() > 0.6 * other.area());
 }
 
 /// A sure object accounts for hits on its parts too. A doubtful one may be a part itself.
@@ -48,20 +48,20 @@ bool explains(const Watch& watch, const BoxF& hit) {
   const BoxF known = watch.expected().box;
   if (watch.confirmed() && watch.belief() > kSureBelief)
     return sameObject(known, hit) && hit.width < 1.6F * known.width;
-  return overlap(known, hit) > kSamePlace;
+  return iou(known, hit) > kSamePlace;
 }
 
 }  // namespace
 
-std::vector<Sweep> CloseFinder::sweeps() const {
-  std::vector<Sweep> sweeps;
+std::vector<cascade::ScanJob> CloseFinder::jobs() const {
+  std::vector<cascade::ScanJob> jobs;
   for (const View& view : kind_.views) {
     if (view.opinion)
       continue;
-    for (const Level& level : pyramid_.levels(view.cascade, view.framing.size))
-      sweeps.push_back(lenientSweep(view.cascade, level));
+    for (const cascade::Level& level : pyramid_.levels(view.cascade, view.framing.size))
+      jobs.push_back(lenientScanJob(view.cascade, level));
   }
-  return sweeps;
+  return jobs;
 }
 
 void CloseFinder::prepare(const Picture& picture, SweepPlan& plan) const {
@@ -70,17 +70,17 @@ void CloseFinder::prepare(const Picture& picture, SweepPlan& plan) const {
     plan.setLeastDeviation(view.cascade, flatness);
 }
 
-void CloseFinder::conclude(const Moment& moment, std::span<const Sweep> sweeps,
-                           std::span<const Hit> hits, Scene& scene) {
+void CloseFinder::conclude(const Moment& moment, std::span<const cascade::ScanJob> jobs,
+                           std::span<const cascade::Hit> hits, Scene& scene) {
   followKnown(moment, scene);
 
   std::vector<Pose> proposed;
-  propose(sweeps, hits, {}, proposed);
+  propose(jobs, hits, {}, proposed);
   admit(moment, proposed);
   for (const Tilt tilt : overview_.due(moment)) {
-    const std::vector<Hit> closeUps = overview_.scan(moment, tilt);
+    const std::vector<cascade::Hit> closeUps = overview_.scan(moment, tilt);
     proposed.clear();
-    propose(overview_.sweeps(), closeUps, tilt, proposed);
+    propose(overview_.jobs(), closeUps, tilt, proposed);
     admit(moment, proposed);
   }
   dropSpent();
@@ -139,22 +139,23 @@ void CloseFinder::followKnown(const Moment& moment, Scene& scene) {
 }
 
 /// Appends the places that the hits point at and that are not accounted for.
-void CloseFinder::propose(std::span<const Sweep> sweeps, std::span<const Hit> hits, Tilt tilt,
+void CloseFinder::propose(std::span<const cascade::ScanJob> jobs,
+                          std::span<const cascade::Hit> hits, Tilt tilt,
                           std::vector<Pose>& poses) const {
   struct Cluster {
     Votes votes;
     const View* view = nullptr;
   };
   std::vector<Cluster> clusters;
-  for (const Hit& hit : hits) {
-    const View* view = kind_.viewOf(sweeps[hit.sweep].cascade);
+  for (const cascade::Hit& hit : hits) {
+    const View* view = kind_.viewOf(jobs[hit.job].cascade);
     if (!view)
       continue;
     const BoxF box = view->objectIn(toFloat(hit.box), kind_.window());
     if (std::ranges::any_of(watches_, [&](const Watch& watch) { return explains(watch, box); }))
       continue;
     const auto same = std::ranges::find_if(clusters, [&](const Cluster& cluster) {
-      return overlap(cluster.votes.box, box) > kSameProposal;
+      return iou(cluster.votes.box, box) > kSameProposal;
     });
     if (same != clusters.end())
       same->votes += {1, box};
@@ -164,7 +165,7 @@ void CloseFinder::propose(std::span<const Sweep> sweeps, std::span<const Hit> hi
 
   for (const Cluster& cluster : clusters) {
     const auto repeats = [&](const Dismissal& old) {
-      return overlap(old.box, cluster.votes.box) > kSamePlace;
+      return iou(old.box, cluster.votes.box) > kSamePlace;
     };
     if (cluster.votes.count >= kInsistentHits || std::ranges::none_of(dismissals_, repeats))
       poses.push_back({cluster.votes.box, tilt, cluster.view});
@@ -184,7 +185,7 @@ void CloseFinder::admit(const Moment& moment, const std::vector<Pose>& proposed)
     if (!Watch::worthStarting(verdict))
       continue;
     const auto known = std::ranges::find_if(watches_, [&](const Watch& watch) {
-      return overlap(watch.expected().box, verdict.pose.box) > kSameWatch;
+      return iou(watch.expected().box, verdict.pose.box) > kSameWatch;
     });
     if (known == watches_.end() && watches_.size() < kMostWatches)
       watches_.emplace_back(verdict);
@@ -214,4 +215,4 @@ void CloseFinder::dropSpent() {
   watches_ = std::move(kept);
 }
 
-}  // namespace spot
+}  // namespace spot::search

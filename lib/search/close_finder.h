@@ -10,7 +10,7 @@
 #include "search/overview.h"
 #include "search/watch.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Sweeps coarsely with only the first stages of its cascades, which lets through turned and
 /// half-hidden objects among dozens of false alarms, and leaves the decision to close looks. What
@@ -21,10 +21,10 @@ class CloseFinder : public Finder {
   CloseFinder(const Kind& kind, const Pyramid& pyramid)
       : kind_(kind), pyramid_(pyramid), overview_(kind) {}
 
-  std::vector<Sweep> sweeps() const override;
+  std::vector<cascade::ScanJob> jobs() const override;
   void prepare(const Picture& picture, SweepPlan& plan) const override;
-  void conclude(const Moment& moment, std::span<const Sweep> sweeps, std::span<const Hit> hits,
-                Scene& scene) override;
+  void conclude(const Moment& moment, std::span<const cascade::ScanJob> jobs,
+                std::span<const cascade::Hit> hits, Scene& scene) override;
   void forget() override;
 
  private:
@@ -38,8 +38,8 @@ class CloseFinder : public Finder {
                              Verdict (Judge::*how)(const Picture&, const Pose&));
   float biasAt(const BoxF& box) const;
   void followKnown(const Moment& moment, Scene& scene);
-  void propose(std::span<const Sweep> sweeps, std::span<const Hit> hits, Tilt tilt,
-               std::vector<Pose>& poses) const;
+  void propose(std::span<const cascade::ScanJob> jobs, std::span<const cascade::Hit> hits,
+               Tilt tilt, std::vector<Pose>& poses) const;
   void admit(const Moment& moment, const std::vector<Pose>& proposed);
   void dropSpent();
 
@@ -51,4 +51,4 @@ class CloseFinder : public Finder {
   std::vector<Dismissal> dismissals_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// In the patch the object is this many windows wide.
@@ -80,35 +80,35 @@ void CloseLook::liftContrast() {
   }
 }
 
-void CloseLook::aim(const View& view, float size, Sweep& sweep) const {
+void CloseLook::aim(const View& view, float size, cascade::ScanJob& job) const {
   const Size window = view.cascade.window();
   const auto side = float(std::sqrt(Box::of(window).area()));
   const auto scale =
       float(size * kZoom * std::sqrt(Box::of(window_).area()) / view.framing.size / side);
-  sweep.cascade = &view.cascade;
-  sweep.level = Level::at(patch_.size(), window, std::max(scale, 1.F / 16));
-  sweep.skipAfterRejection = false;
+  job.cascade = &view.cascade;
+  job.level = cascade::Level::at(patch_.size(), window, std::max(scale, 1.F / 16));
+  job.skipAfterRejection = false;
   const float reach = reach_ * side * view.framing.size;
-  sweep.level.step = side > kWideWindow ? 2 : 1;
-  const float middle = float(patch_.size().width) / 2 / sweep.level.scale + 0.5F;
+  job.level.step = side > kWideWindow ? 2 : 1;
+  const float middle = float(patch_.size().width) / 2 / job.level.scale + 0.5F;
   const PointF corner{middle - view.framing.shift.x * side - float(window.width) / 2,
                       middle - view.framing.shift.y * side - float(window.height) / 2};
-  sweep.areas.assign(1, rounded(boxAround(corner, 2 * reach, 2 * reach)));
+  job.areas.assign(1, rounded(boxAround(corner, 2 * reach, 2 * reach)));
 }
 
 Votes CloseLook::count(std::span<const View* const> views, Tilt tilt) {
-  sweeps_.resize(views.size() * kSizes.size());
-  for (size_t i = 0; i < sweeps_.size(); ++i)
-    aim(*views[i / kSizes.size()], kSizes[i % kSizes.size()], sweeps_[i]);
+  jobs_.resize(views.size() * kSizes.size());
+  for (size_t i = 0; i < jobs_.size(); ++i)
+    aim(*views[i / kSizes.size()], kSizes[i % kSizes.size()], jobs_[i]);
 
   Votes votes;
   float weighted = 0;
   std::vector<float> ofView(views.size());
-  for (const Hit& hit :
-       scanner_.scan(tilt.righted(patch_.plane(), righted_), sweeps_, thisThread_)) {
-    const size_t index = hit.sweep / kSizes.size();
+  for (const cascade::Hit& hit :
+       scanner_.scan(tilt.righted(patch_.plane(), righted_), jobs_, thisThread_)) {
+    const size_t index = hit.job / kSizes.size();
     const View& view = *views[index];
-    const float scale = sweeps_[hit.sweep].level.scale;
+    const float scale = jobs_[hit.job].level.scale;
     const BoxF window{float(hit.x) * scale, float(hit.y) * scale,
                       float(view.cascade.window().width) * scale,
                       float(view.cascade.window().height) * scale};
@@ -131,4 +131,4 @@ Votes CloseLook::count(std::span<const View* const> views, Tilt tilt) {
   return votes;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -10,7 +10,7 @@
 #include "search/kinds.h"
 #include "search/tilt.h"
 
-namespace spot {
+namespace spot::search {
 
 /// What a look saw.
 struct Votes {
@@ -40,7 +40,7 @@ class CloseLook {
 
  private:
   void liftContrast();
-  void aim(const View& view, float size, Sweep& sweep) const;
+  void aim(const View& view, float size, cascade::ScanJob& job) const;
 
   BoxF box_;
   Size window_;
@@ -49,9 +49,9 @@ class CloseLook {
   const View* bestView_ = nullptr;
   Image<std::uint8_t> patch_;
   Image<std::uint8_t> righted_;
-  std::vector<Sweep> sweeps_;
-  Scanner scanner_;
+  std::vector<cascade::ScanJob> jobs_;
+  cascade::Scanner scanner_;
   Workers thisThread_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

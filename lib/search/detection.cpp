@@ -6,7 +6,7 @@
 
 #include "cascade/grouping.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// A real object passes at many neighbouring places and sizes; a chance pattern at few. The curve
@@ -21,47 +21,49 @@ float confidenceOf(int neighbors, double scaleFactor) {
 
 }  // namespace
 
-std::vector<Level> Pyramid::levels(const Cascade& cascade, float framing) const {
+std::vector<cascade::Level> Pyramid::levels(const cascade::Cascade& cascade, float framing) const {
   const auto window = [&](int object) {
     const auto side = int(std::lround(float(object) / framing));
     return Size{side, side};
   };
-  return pyramidLevels(picture, cascade.window(), scaleFactor, window(minSize), window(maxSize));
+  return cascade::pyramidLevels(picture, cascade.window(), scaleFactor, window(minSize),
+                                window(maxSize));
 }
 
-std::vector<Sweep> exactSweeps(const Kind& kind, const Pyramid& pyramid) {
-  std::vector<Sweep> sweeps;
+std::vector<cascade::ScanJob> exactScanJobs(const Kind& kind, const Pyramid& pyramid) {
+  std::vector<cascade::ScanJob> jobs;
   for (const View& view : kind.views) {
     if (!view.opinion)
-      std::ranges::move(fullSweeps(view.cascade, pyramid.levels(view.cascade)),
-                        std::back_inserter(sweeps));
+      std::ranges::move(cascade::fullScanJobs(view.cascade, pyramid.levels(view.cascade)),
+                        std::back_inserter(jobs));
   }
-  return sweeps;
+  return jobs;
 }
 
 bool sameObject(const BoxF& a, const BoxF& b) {
   constexpr double kLeastOverlap = 0.3;
   constexpr double kLeastShareOfSmaller = 0.6;
-  return overlap(a, b) > kLeastOverlap ||
+  return iou(a, b) > kLeastOverlap ||
          intersection(a, b).area() > kLeastShareOfSmaller * std::min(a.area(), b.area());
 }
 
-std::vector<Object> objectsOf(const Kind& kind, std::span<const Sweep> sweeps,
-                              std::span<const Hit> hits, const Pyramid& pyramid, int minNeighbors) {
+std::vector<Object> objectsOf(const Kind& kind, std::span<const cascade::ScanJob> jobs,
+                              std::span<const cascade::Hit> hits, const Pyramid& pyramid,
+                              int minNeighbors) {
   struct Found {
-    Group group;
+    cascade::Group group;
     int support = 0;  ///< Hits of all views.
   };
   std::vector<Found> found;
-  std::vector<Hit> own;
+  std::vector<cascade::Hit> own;
   for (const View& view : kind.views) {
     own.clear();
-    std::ranges::copy_if(hits, std::back_inserter(own), [&](const Hit& hit) {
-      return sweeps[hit.sweep].cascade == &view.cascade;
+    std::ranges::copy_if(hits, std::back_inserter(own), [&](const cascade::Hit& hit) {
+      return jobs[hit.job].cascade == &view.cascade;
     });
     // Raw hits are given as they are.
     const auto ofOtherViews = minNeighbors > 0 ? std::ssize(found) : 0;
-    for (const Group& group : groupHits(own, minNeighbors, pyramid.picture)) {
+    for (const cascade::Group& group : cascade::groupHits(own, minNeighbors, pyramid.picture)) {
       const auto end = found.begin() + ofOtherViews;
       const auto same = std::find_if(found.begin(), end, [&](const Found& other) {
         return sameObject(toFloat(other.group.box), toFloat(group.box));
@@ -83,4 +85,4 @@ std::vector<Object> objectsOf(const Kind& kind, std::span<const Sweep> sweeps,
   return objects;
 }
 
-}  // namespace spot
+}  // namespace spot::search

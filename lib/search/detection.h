@@ -10,7 +10,7 @@
 #include "scene/scene.h"
 #include "search/kinds.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Whether two boxes, perhaps from cascades that frame it differently, show the same object.
 bool sameObject(const BoxF& a, const BoxF& b);
@@ -23,14 +23,15 @@ struct Pyramid {
   int maxSize = kLongestSide;
 
   /// For a cascade whose objects are `framing` times the size of its window.
-  std::vector<Level> levels(const Cascade& cascade, float framing = 1) const;
+  std::vector<cascade::Level> levels(const cascade::Cascade& cascade, float framing = 1) const;
 };
 
 /// OpenCV's scan of the whole picture, for each view that does the finding.
-std::vector<Sweep> exactSweeps(const Kind& kind, const Pyramid& pyramid);
+std::vector<cascade::ScanJob> exactScanJobs(const Kind& kind, const Pyramid& pyramid);
 
 /// Groups each view's hits as OpenCV does, then merges what several views found at one place.
-std::vector<Object> objectsOf(const Kind& kind, std::span<const Sweep> sweeps,
-                              std::span<const Hit> hits, const Pyramid& pyramid, int minNeighbors);
+std::vector<Object> objectsOf(const Kind& kind, std::span<const cascade::ScanJob> jobs,
+                              std::span<const cascade::Hit> hits, const Pyramid& pyramid,
+                              int minNeighbors);
 
-}  // namespace spot
+}  // namespace spot::search

@@ -8,7 +8,7 @@
 #include "search/finder.h"
 #include "search/kinds.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Gives the boxes of OpenCV's full scan. No verdict is kept from one frame to the next, since old
 /// ones go stale; the windows around recent hits are evaluated again.
@@ -18,16 +18,16 @@ class ExactFinder : public Finder {
   ExactFinder(const Kind& kind, const Pyramid& pyramid, int minNeighbors)
       : kind_(kind), pyramid_(pyramid), minNeighbors_(minNeighbors) {}
 
-  std::vector<Sweep> sweeps() const override { return exactSweeps(kind_, pyramid_); }
+  std::vector<cascade::ScanJob> jobs() const override { return exactScanJobs(kind_, pyramid_); }
   void prepare(const Picture& picture, SweepPlan& plan) const override;
-  void conclude(const Moment& moment, std::span<const Sweep> sweeps, std::span<const Hit> hits,
-                Scene& scene) override;
+  void conclude(const Moment& moment, std::span<const cascade::ScanJob> jobs,
+                std::span<const cascade::Hit> hits, Scene& scene) override;
   void forget() override;
 
  private:
   /// A recent hit.
   struct Lead {
-    const Cascade* cascade = nullptr;
+    const cascade::Cascade* cascade = nullptr;
     Box window;
     Duration age{};
   };
@@ -40,4 +40,4 @@ class ExactFinder : public Finder {
   std::map<Cell, Lead> leads_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -12,7 +12,7 @@
 #include "search/detection.h"
 #include "search/sweep_plan.h"
 
-namespace spot {
+namespace spot::search {
 
 /// One frame, as a Finder gets it.
 struct Moment {
@@ -29,18 +29,18 @@ class Finder {
   virtual ~Finder() = default;
 
   /// All that there is to sweep.
-  virtual std::vector<Sweep> sweeps() const = 0;
+  virtual std::vector<cascade::ScanJob> jobs() const = 0;
 
   /// Adapts the plan of this frame's sweep.
   virtual void prepare(const Picture& picture, SweepPlan& plan) const = 0;
 
   /// Appends this frame's objects, and the areas where all that was known has been looked for
   /// again. `hits` include those of other kinds.
-  virtual void conclude(const Moment& moment, std::span<const Sweep> sweeps,
-                        std::span<const Hit> hits, Scene& scene) = 0;
+  virtual void conclude(const Moment& moment, std::span<const cascade::ScanJob> jobs,
+                        std::span<const cascade::Hit> hits, Scene& scene) = 0;
 
   /// Drops what it has found, as at a cut.
   virtual void forget() = 0;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -6,7 +6,7 @@
 
 #include "search/skin.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 // The weights of the evidence come from a logistic fit to faces and false alarms in television
@@ -121,4 +121,4 @@ float Judge::priorOdds(const Picture& picture, const BoxF& box) {
          (hasSkin_ ? skinOdds(picture, box, look_.brightness()) : 0);
 }
 
-}  // namespace spot
+}  // namespace spot::search

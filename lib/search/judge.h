@@ -8,7 +8,7 @@
 #include "search/close_look.h"
 #include "search/kinds.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Where an object is, and how it was best seen.
 struct Pose {
@@ -49,4 +49,4 @@ class Judge {
   CloseLook look_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/words.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 [[noreturn]] void refuse(const std::string& cause) {
@@ -44,7 +44,7 @@ std::string labelFor(std::string_view source) {
 
 /// OpenCV's face cascades, measured against its frontal Haar ones, which all frame a face alike.
 /// Those with more weight pass in fewer windows on a face, and are as seldom wrong.
-Framing framingOf(const Cascade& cascade) {
+Framing framingOf(const cascade::Cascade& cascade) {
   using Rule = std::pair<std::string_view, Framing>;
   constexpr std::array kFramingOfFile = {
       Rule{"haarcascade_profileface.xml", {0.8F, {-0.08F, 0}, 2}},
@@ -124,7 +124,7 @@ BoxF View::objectIn(const BoxF& window, Size shape) const {
       zoom * float(shape.width), zoom * float(shape.height));
 }
 
-const View* Kind::viewOf(const Cascade* cascade) const {
+const View* Kind::viewOf(const cascade::Cascade* cascade) const {
   const auto view = std::ranges::find(views, cascade, [](const View& own) { return &own.cascade; });
   return view == views.end() ? nullptr : &*view;
 }
@@ -134,10 +134,7 @@ Size Kind::window() const {
 }
 
 std::vector<CascadeEntry> parseCascadeList(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark))
-    text.remove_prefix(kByteOrderMark.size());
-
+  text = withoutByteOrderMark(text);
   std::vector<CascadeEntry> entries;
   for (std::string_view entry; !(entry = takePiece(text, ",;\n")).empty();) {
     if (!trimmed(entry).empty())
@@ -156,7 +153,7 @@ std::vector<Kind> loadKinds(std::string_view text) {
     });
     if (kind == kinds.end())
       kind = kinds.insert(kind, {entry.label, entry.parent, {}});
-    const Cascade cascade = Cascade::load(entry.source);
+    const cascade::Cascade cascade = cascade::Cascade::load(entry.source);
     Framing framing = framingOf(cascade);
     if (entry.plain)
       kind->views.push_back({cascade, entry.opinion, framing});
@@ -171,4 +168,4 @@ std::vector<Kind> loadKinds(std::string_view text) {
   return parentsFirst(std::move(kinds));
 }
 
-}  // namespace spot
+}  // namespace spot::search

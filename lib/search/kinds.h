@@ -8,7 +8,7 @@
 
 #include "cascade/cascade.h"
 
-namespace spot {
+namespace spot::search {
 
 inline constexpr int kMostCascades = 64;
 
@@ -38,7 +38,7 @@ struct Framing {
 
 /// One way of seeing an object.
 struct View {
-  Cascade cascade;
+  cascade::Cascade cascade;
   bool opinion = false;
   Framing framing;
 
@@ -53,7 +53,7 @@ struct Kind {
   std::vector<View> views;
 
   /// Null if the cascade is another kind's.
-  const View* viewOf(const Cascade* cascade) const;
+  const View* viewOf(const cascade::Cascade* cascade) const;
   /// That of the first cascade that does the finding.
   Size window() const;
   /// Close looks then weigh what is known of skin and bodies too.
@@ -63,4 +63,4 @@ struct Kind {
 /// Loads a list. A kind comes after the kind that it is looked for in. Throws Error.
 std::vector<Kind> loadKinds(std::string_view text);
 
-}  // namespace spot
+}  // namespace spot::search

@@ -5,17 +5,17 @@
 #include <cmath>
 #include <numeric>
 
-namespace spot {
+namespace spot::search {
 
-Sweep lenientSweep(const Cascade& cascade, const Level& level) {
+cascade::ScanJob lenientScanJob(const cascade::Cascade& cascade, const cascade::Level& level) {
   constexpr float kShareOfStages = 0.75F;
   constexpr double kFewPositions = 4000;
-  Sweep sweep{&cascade, level, {level.positions}};
+  cascade::ScanJob job{&cascade, level, {level.positions}};
   // The largest objects have so few positions that it costs nothing to try them all.
-  sweep.level.step = level.positions.area() < kFewPositions ? 1 : 2;
-  sweep.stages = int(std::ceil(kShareOfStages * float(cascade.stageCount())));
-  sweep.skipAfterRejection = false;
-  return sweep;
+  job.level.step = level.positions.area() < kFewPositions ? 1 : 2;
+  job.stages = int(std::ceil(kShareOfStages * float(cascade.stageCount())));
+  job.skipAfterRejection = false;
+  return job;
 }
 
 float flatnessOf(const Picture& picture) {
@@ -31,4 +31,4 @@ float flatnessOf(const Picture& picture) {
   return picture.lumaRange() == Range::Limited ? deviation * 219 / 255 : deviation;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -1,5 +1,5 @@
 search_dep = declare_dependency(
-  dependencies: cascade_dep,
+  dependencies: [cascade_dep, scene_dep],
   link_with: static_library('search',
     'change_history.cpp',
     'close_finder.cpp',
@@ -11,6 +11,7 @@ search_dep = declare_dependency(
     'lenient.cpp',
     'overview.cpp',
     'parts.cpp',
+    'people.cpp',
     'schedule.cpp',
     'search_area.cpp',
     'searcher.cpp',

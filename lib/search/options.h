@@ -6,7 +6,7 @@
 #include "base/duration.h"
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::search {
 
 /// The defaults are those of GStreamer's facedetect.
 struct SearchOptions {
@@ -24,4 +24,4 @@ struct SearchOptions {
   bool operator==(const SearchOptions&) const = default;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -7,7 +7,7 @@
 
 #include "search/lenient.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 using namespace std::chrono_literals;
@@ -31,7 +31,7 @@ std::vector<Tilt> Overview::due(const Moment& moment) {
   return {kTilts[turns_ % kTilts.size()]};
 }
 
-std::vector<Hit> Overview::scan(const Moment& moment, Tilt tilt) {
+std::vector<cascade::Hit> Overview::scan(const Moment& moment, Tilt tilt) {
   const BoxF all = BoxF::of(moment.picture.size());
   // A picture that is only a strip counts as wider, which bounds the thumbnail.
   const float side = std::max({float(std::sqrt(all.area())), all.width / 4, all.height / 4});
@@ -43,16 +43,17 @@ std::vector<Hit> Overview::scan(const Moment& moment, Tilt tilt) {
       boxAround(all.center(), pitch * float(size.width), pitch * float(size.height)), thumbnail_);
 
   const float flatness = flatnessOf(moment.picture);
-  sweeps_.clear();
+  jobs_.clear();
   for (const View& view : kind_.views) {
     if (view.opinion)
       continue;
-    for (const Level& level : pyramidLevels(size, view.cascade.window(), kScaleFactor))
-      sweeps_.emplace_back(lenientSweep(view.cascade, level)).leastDeviation = flatness;
+    for (const cascade::Level& level :
+         cascade::pyramidLevels(size, view.cascade.window(), kScaleFactor))
+      jobs_.emplace_back(lenientScanJob(view.cascade, level)).leastDeviation = flatness;
   }
-  std::vector<Hit> hits =
-      scanner_.scan(tilt.righted(thumbnail_.plane(), righted_), sweeps_, moment.workers);
-  for (Hit& hit : hits) {
+  std::vector<cascade::Hit> hits =
+      scanner_.scan(tilt.righted(thumbnail_.plane(), righted_), jobs_, moment.workers);
+  for (cascade::Hit& hit : hits) {
     const PointF middle = BoxF::of(size).center();
     const PointF offset =
         tilt.applied({hit.box.center().x - middle.x, hit.box.center().y - middle.y});
@@ -63,4 +64,4 @@ std::vector<Hit> Overview::scan(const Moment& moment, Tilt tilt) {
   return hits;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -9,7 +9,7 @@
 #include "search/kinds.h"
 #include "search/tilt.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Sweeps a thumbnail for the close-ups that the sweep of the picture cannot see: those that lean,
 /// and those that the picture's edge cuts off.
@@ -21,9 +21,9 @@ class Overview {
   /// The tilts to scan on this frame: all at the start of a shot, and then each in its turn.
   std::vector<Tilt> due(const Moment& moment);
   /// The hits' boxes are in picture coordinates.
-  std::vector<Hit> scan(const Moment& moment, Tilt tilt);
+  std::vector<cascade::Hit> scan(const Moment& moment, Tilt tilt);
   /// Those of the last scan.
-  std::span<const Sweep> sweeps() const { return sweeps_; }
+  std::span<const cascade::ScanJob> jobs() const { return jobs_; }
   void restart() { turns_ = 0; }
 
  private:
@@ -32,8 +32,8 @@ class Overview {
   Duration sinceTurn_{};
   Image<std::uint8_t> thumbnail_;
   Image<std::uint8_t> righted_;
-  std::vector<Sweep> sweeps_;
-  Scanner scanner_;
+  std::vector<cascade::ScanJob> jobs_;
+  cascade::Scanner scanner_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -6,7 +6,7 @@
 
 #include "search/detection.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// The patch has this side if it is square, so a 20 px window finds parts from a sixth of it up.
@@ -28,9 +28,9 @@ std::vector<Object> PartFinder::find(const Kind& kind, const Picture& picture, c
   picture.sampleLuma(area, patch_);
 
   const Pyramid pyramid{size, kScaleFactor};
-  const std::vector<Sweep> sweeps = exactSweeps(kind, pyramid);
-  std::vector<Object> parts = objectsOf(
-      kind, sweeps, scanner_.scan(patch_.plane(), sweeps, workers), pyramid, minNeighbors);
+  const std::vector<cascade::ScanJob> jobs = exactScanJobs(kind, pyramid);
+  std::vector<Object> parts =
+      objectsOf(kind, jobs, scanner_.scan(patch_.plane(), jobs, workers), pyramid, minNeighbors);
   const float across = area.width / float(size.width);
   const float down = area.height / float(size.height);
   for (Object& part : parts) {
@@ -40,4 +40,4 @@ std::vector<Object> PartFinder::find(const Kind& kind, const Picture& picture, c
   return parts;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -9,7 +9,7 @@
 #include "scene/scene.h"
 #include "search/kinds.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Looks for one kind inside the box of another, such as eyes in a face. The box is resampled to a
 /// fixed size, so the parts of a small object are found and those of a large one cost no more.
@@ -20,8 +20,8 @@ class PartFinder {
                            int minNeighbors, Workers& workers);
 
  private:
-  Scanner scanner_;
+  cascade::Scanner scanner_;
   Image<std::uint8_t> patch_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// A late stream's laps take this many times as long, and at least kShortestLateLap.
@@ -74,4 +74,4 @@ std::optional<Schedule::Visit> Schedule::oldestVisit() const {
   return reached_ >= Arc::kLap ? std::optional(visits_.front()) : std::nullopt;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -8,7 +8,7 @@
 
 #include "base/duration.h"
 
-namespace spot {
+namespace spot::search {
 
 /// A stretch of the ring. It starts below kLap and may run over the ring's end.
 struct Arc {
@@ -67,4 +67,4 @@ class Schedule {
   std::deque<Visit> visits_;  ///< Those of the last lap.
 };
 
-}  // namespace spot
+}  // namespace spot::search

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 void cutOut(const Box& hole, std::vector<Box>& pieces) {
@@ -46,4 +46,4 @@ bool SearchArea::contains(PointF point) const {
   return std::ranges::any_of(pieces_, [&](const Box& piece) { return piece.contains(point); });
 }
 
-}  // namespace spot
+}  // namespace spot::search

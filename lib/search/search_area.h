@@ -6,7 +6,7 @@
 
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::search {
 
 /// The part of a picture in which an object's centre may lie.
 class SearchArea {
@@ -26,4 +26,4 @@ class SearchArea {
   std::vector<Box> pieces_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

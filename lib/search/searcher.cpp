@@ -9,7 +9,7 @@
 #include "search/close_finder.h"
 #include "search/exact_finder.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// Boxes are carried over frames too late to look at for no longer than this.
@@ -59,7 +59,8 @@ void Searcher::restart() {
     finder->forget();
 }
 
-SearchCounts Searcher::search(const Moment& moment, const Motion* motion, Scene& scene) {
+SearchCounts Searcher::search(const Moment& moment, const background::Motion* motion,
+                              Scene& scene) {
   const Mapping& mapping = moment.picture.mapping();
   if (mapping_ != mapping)
     layOut(mapping);
@@ -72,8 +73,8 @@ SearchCounts Searcher::search(const Moment& moment, const Motion* motion, Scene&
   SearchCounts counts{plan_->windowsPossible()};
   Scene own;
   if (moment.pace != Pace::VeryLate) {
-    own = sweep({moment.picture, sinceLatest_ + moment.elapsed, moment.pace, moment.workers}, turn,
-                counts);
+    own = job({moment.picture, sinceLatest_ + moment.elapsed, moment.pace, moment.workers}, turn,
+              counts);
     latest_ = own.objects;
     sinceLatest_ = {};
   } else if ((sinceLatest_ += moment.elapsed) <= kLongestCarry) {
@@ -102,7 +103,7 @@ void Searcher::layOut(const Mapping& mapping) {
                         options_.maxSize > 0 ? scaled(options_.maxSize) : kLongestSide};
 
   finders_.clear();
-  std::vector<Sweep> sweeps;
+  std::vector<cascade::ScanJob> jobs;
   for (const Kind& kind : kinds_) {
     if (!kind.parent.empty())
       continue;
@@ -110,29 +111,30 @@ void Searcher::layOut(const Mapping& mapping) {
       finders_.push_back(std::make_unique<CloseFinder>(kind, pyramid));
     else
       finders_.push_back(std::make_unique<ExactFinder>(kind, pyramid, options_.minNeighbors));
-    std::ranges::move(finders_.back()->sweeps(), std::back_inserter(sweeps));
+    std::ranges::move(finders_.back()->jobs(), std::back_inserter(jobs));
   }
   area_ = SearchArea(picture, inPicture(options_.include, mapping),
                      inPicture(options_.exclude, mapping));
-  plan_.emplace(std::move(sweeps), area_);
+  plan_.emplace(std::move(jobs), area_);
   mapping_ = mapping;
   restart();
 }
 
-Scene Searcher::sweep(const Moment& moment, const Turn& turn, SearchCounts& counts) {
+Scene Searcher::job(const Moment& moment, const Turn& turn, SearchCounts& counts) {
   Scene own;
   if (finders_.empty())
     return own;
-  const Motion* changes = turn.unseenFrames ? changes_.changesIn(*turn.unseenFrames) : nullptr;
+  const background::Motion* changes =
+      turn.unseenFrames ? changes_.changesIn(*turn.unseenFrames) : nullptr;
   plan_->plan(turn, changes);
   for (const auto& finder : finders_)
     finder->prepare(moment.picture, *plan_);
-  const std::vector<Hit>& hits =
-      scanner_.scan(moment.picture.luma(), plan_->sweeps(), moment.workers);
+  const std::vector<cascade::Hit>& hits =
+      scanner_.scan(moment.picture.luma(), plan_->jobs(), moment.workers);
   counts.windowsEvaluated = scanner_.windowsEvaluated();
 
   for (const auto& finder : finders_)
-    finder->conclude(moment, plan_->sweeps(), hits, own);
+    finder->conclude(moment, plan_->jobs(), hits, own);
   std::erase_if(own.objects,
                 [&](const Object& object) { return !area_.contains(object.box.center()); });
 
@@ -176,4 +178,4 @@ void Searcher::addCoverage(const Scene& own, Scene& scene) {
       scene.searchLag && own.searchLag ? std::max(scene.searchLag, own.searchLag) : std::nullopt;
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -18,7 +18,7 @@
 #include "search/search_area.h"
 #include "search/sweep_plan.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Of the sweep over one frame. Close looks and searches inside other objects are not counted.
 struct SearchCounts {
@@ -35,7 +35,7 @@ class Searcher {
 
   /// Adds what it finds to `scene`, which is in picture coordinates and keeps what it has. `motion`
   /// is null if the frame has none. The first frame of a shot is searched whole, unless it is late.
-  SearchCounts search(const Moment& moment, const Motion* motion, Scene& scene);
+  SearchCounts search(const Moment& moment, const background::Motion* motion, Scene& scene);
 
   /// Forgets the stream so far, as after a seek.
   void restart();
@@ -44,7 +44,7 @@ class Searcher {
 
  private:
   void layOut(const Mapping& mapping);
-  Scene sweep(const Moment& moment, const Turn& turn, SearchCounts& counts);
+  Scene job(const Moment& moment, const Turn& turn, SearchCounts& counts);
   void addParts(const Moment& moment, Scene& scene);
   void addCoverage(const Scene& own, Scene& scene);
 
@@ -63,8 +63,8 @@ class Searcher {
   Duration sinceLatest_{};
   bool detectorUpstream_ = false;
 
-  Scanner scanner_;
+  cascade::Scanner scanner_;
   PartFinder partFinder_;
 };
 
-}  // namespace spot
+}  // namespace spot::search

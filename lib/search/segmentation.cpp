@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// A block of this many windows is not split. The scanner takes a row of windows at a time, so
@@ -12,7 +12,7 @@ constexpr Size kSmallestBlock{16, 4};
 
 class Splitter {
  public:
-  Splitter(const Level& level, const Motion& motion, std::vector<Box>& areas)
+  Splitter(const cascade::Level& level, const background::Motion& motion, std::vector<Box>& areas)
       : level_(level),
         integral_(motion.integral),
         smallest_{kSmallestBlock.width * level.step, kSmallestBlock.height * level.step},
@@ -52,19 +52,21 @@ class Splitter {
   /// edges get a pixel more.
   bool changed(const Box& block, int topRow, int bottomRow) const {
     const auto edge = [&](int position, int beyond, int edges) {
-      return std::min((int(float(position) * level_.scale) + beyond) / Motion::kBlockSide,
-                      edges - 1);
+      return std::min(
+          (int(float(position) * level_.scale) + beyond) / background::Motion::kBlockSide,
+          edges - 1);
     };
     const int left = edge(block.x, 0, integral_.width);
-    const int right =
-        edge(block.right() - 1, level_.object.width + Motion::kBlockSide, integral_.width);
+    const int right = edge(block.right() - 1, level_.object.width + background::Motion::kBlockSide,
+                           integral_.width);
     const int top = edge(topRow, 0, integral_.height);
-    const int bottom = edge(bottomRow, level_.object.height + Motion::kBlockSide, integral_.height);
+    const int bottom =
+        edge(bottomRow, level_.object.height + background::Motion::kBlockSide, integral_.height);
     return top < bottom && integral_.at(right, bottom) + integral_.at(left, top) !=
                                integral_.at(left, bottom) + integral_.at(right, top);
   }
 
-  const Level& level_;
+  const cascade::Level& level_;
   Plane<const std::uint32_t> integral_;
   Size smallest_;
   std::vector<Box>& areas_;
@@ -72,10 +74,10 @@ class Splitter {
 
 }  // namespace
 
-void appendChangedAreas(const Level& level, const Box& positions, const Motion& motion,
-                        std::vector<Box>& areas) {
+void appendChangedAreas(const cascade::Level& level, const Box& positions,
+                        const background::Motion& motion, std::vector<Box>& areas) {
   if (!positions.empty())
     Splitter(level, motion, areas).split(positions);
 }
 
-}  // namespace spot
+}  // namespace spot::search

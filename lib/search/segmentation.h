@@ -8,14 +8,14 @@
 #include "background/motion.h"
 #include "cascade/pyramid.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Appends rectangles, which do not overlap, that hold every one of `positions` whose window
 /// touches a change.
 ///
 /// The paper halves the picture, and so misses windows that straddle a changed and an unchanged
 /// half. This halves the window positions, and tests all that a half's windows cover.
-void appendChangedAreas(const Level& level, const Box& positions, const Motion& motion,
-                        std::vector<Box>& areas);
+void appendChangedAreas(const cascade::Level& level, const Box& positions,
+                        const background::Motion& motion, std::vector<Box>& areas);
 
-}  // namespace spot
+}  // namespace spot::search

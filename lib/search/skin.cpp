@@ -5,7 +5,7 @@
 #include <cmath>
 #include <span>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 constexpr Size kGrid{6, 6};
@@ -71,4 +71,4 @@ float skinOdds(const Picture& picture, const BoxF& box, float brightness) {
       kWorstOdds);
 }
 
-}  // namespace spot
+}  // namespace spot::search

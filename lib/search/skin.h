@@ -3,11 +3,11 @@
 
 #include "image/picture.h"
 
-namespace spot {
+namespace spot::search {
 
 /// What colour says about whether `box` holds a face whose mean luma is `brightness`: a natural
 /// logarithm of odds, to be added to other evidence. Colours are taken per unit of brightness and
 /// against the surroundings, so that neither the tone of the skin nor that of the light decides.
 float skinOdds(const Picture& picture, const BoxF& box, float brightness);
 
-}  // namespace spot
+}  // namespace spot::search

@@ -6,7 +6,7 @@
 
 #include "search/segmentation.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 /// The hits on one object lie within this share of a window of each other, and this ratio of size.
@@ -18,7 +18,7 @@ BoxF withinReach(const BoxF& area, Size object) {
 }
 
 /// The positions whose window's centre lies in `area`, which is in picture pixels.
-Box positionsCenteredIn(const Level& level, const BoxF& area) {
+Box positionsCenteredIn(const cascade::Level& level, const BoxF& area) {
   const BoxF corners{(area.x - float(level.object.width) / 2) / level.scale,
                      (area.y - float(level.object.height) / 2) / level.scale,
                      area.width / level.scale + 1, area.height / level.scale + 1};
@@ -27,12 +27,12 @@ Box positionsCenteredIn(const Level& level, const BoxF& area) {
 
 }  // namespace
 
-SweepPlan::SweepPlan(std::vector<Sweep> sweeps, const SearchArea& area)
-    : sweeps_(std::move(sweeps)) {
+SweepPlan::SweepPlan(std::vector<cascade::ScanJob> jobs, const SearchArea& area)
+    : jobs_(std::move(jobs)) {
   std::map<float, std::int64_t> windowsOfScale;
-  for (const Sweep& sweep : sweeps_) {
-    const std::int64_t windows = sweep.level.windowsIn(sweep.level.positions);
-    windowsOfScale[sweep.level.scale] += windows;
+  for (const cascade::ScanJob& job : jobs_) {
+    const std::int64_t windows = job.level.windowsIn(job.level.positions);
+    windowsOfScale[job.level.scale] += windows;
     windowsPossible_ += windows;
   }
 
@@ -46,19 +46,19 @@ SweepPlan::SweepPlan(std::vector<Sweep> sweeps, const SearchArea& area)
     start += length;
   }
 
-  for (const Sweep& sweep : sweeps_) {
-    Layer& layer = layers_.emplace_back(Layer{placeOfScale[sweep.level.scale], {}});
+  for (const cascade::ScanJob& job : jobs_) {
+    Layer& layer = layers_.emplace_back(Layer{placeOfScale[job.level.scale], {}});
     for (const Box& piece : area.pieces()) {
       layer.allowed.push_back(
-          positionsCenteredIn(sweep.level, withinReach(toFloat(piece), sweep.level.object)));
+          positionsCenteredIn(job.level, withinReach(toFloat(piece), job.level.object)));
     }
   }
 }
 
 template <typename Visit>
-void SweepPlan::forEachPart(size_t sweep, const Arc& arc, Visit visit) const {
-  const Layer& layer = layers_[sweep];
-  const Box& all = sweeps_[sweep].level.positions;
+void SweepPlan::forEachPart(size_t job, const Arc& arc, Visit visit) const {
+  const Layer& layer = layers_[job];
+  const Box& all = jobs_[job].level.positions;
   const auto rowAt = [&](std::int64_t point) {
     const std::int64_t into =
         std::clamp<std::int64_t>(point - layer.place.start, 0, layer.place.length);
@@ -79,40 +79,38 @@ void SweepPlan::forEachPart(size_t sweep, const Arc& arc, Visit visit) const {
   visitBetween(0, arc.start + arc.length - Arc::kLap);
 }
 
-void SweepPlan::plan(const Turn& turn, const Motion* changes) {
+void SweepPlan::plan(const Turn& turn, const background::Motion* changes) {
   complete_ = turn.due.whole() && !changes;
-  for (size_t i = 0; i < sweeps_.size(); ++i) {
-    Sweep& sweep = sweeps_[i];
-    const auto addAll = [&](const Box& part) { sweep.areas.push_back(part); };
-    sweep.areas.clear();
+  for (size_t i = 0; i < jobs_.size(); ++i) {
+    cascade::ScanJob& job = jobs_[i];
+    const auto addAll = [&](const Box& part) { job.areas.push_back(part); };
+    job.areas.clear();
     if (!changes) {
       forEachPart(i, turn.due, addAll);
       continue;
     }
     forEachPart(i, turn.refresh, addAll);
-    forEachPart(i, turn.due, [&](const Box& part) {
-      appendChangedAreas(sweep.level, part, *changes, sweep.areas);
-    });
+    forEachPart(i, turn.due,
+                [&](const Box& part) { appendChangedAreas(job.level, part, *changes, job.areas); });
   }
 }
 
-void SweepPlan::setLeastDeviation(const Cascade& cascade, float deviation) {
-  for (Sweep& sweep : sweeps_) {
-    if (sweep.cascade == &cascade)
-      sweep.leastDeviation = deviation;
+void SweepPlan::setLeastDeviation(const cascade::Cascade& cascade, float deviation) {
+  for (cascade::ScanJob& job : jobs_) {
+    if (job.cascade == &cascade)
+      job.leastDeviation = deviation;
   }
 }
 
-void SweepPlan::addAround(const Cascade& cascade, const Box& window) {
+void SweepPlan::addAround(const cascade::Cascade& cascade, const Box& window) {
   if (complete_)
     return;
   const BoxF center = boxAround(toFloat(window).center(), 0, 0);
-  for (Sweep& sweep : sweeps_) {
-    const float ratio = float(sweep.level.object.width) / float(window.width);
-    if (sweep.cascade == &cascade && ratio <= kSizeRatio && ratio >= 1 / kSizeRatio)
-      sweep.areas.push_back(
-          positionsCenteredIn(sweep.level, withinReach(center, sweep.level.object)));
+  for (cascade::ScanJob& job : jobs_) {
+    const float ratio = float(job.level.object.width) / float(window.width);
+    if (job.cascade == &cascade && ratio <= kSizeRatio && ratio >= 1 / kSizeRatio)
+      job.areas.push_back(positionsCenteredIn(job.level, withinReach(center, job.level.object)));
   }
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -11,21 +11,21 @@
 #include "search/schedule.h"
 #include "search/search_area.h"
 
-namespace spot {
+namespace spot::search {
 
 class SweepPlan {
  public:
   /// `sweeps` are all the cascades and levels there are to search. Their areas are ignored.
-  SweepPlan(std::vector<Sweep> sweeps, const SearchArea& area);
+  SweepPlan(std::vector<cascade::ScanJob> jobs, const SearchArea& area);
 
   /// Plans a new frame. `changes` is null if anything may have changed.
-  void plan(const Turn& turn, const Motion* changes);
+  void plan(const Turn& turn, const background::Motion* changes);
   /// Adds the windows of `cascade` that could be grouped with `window`, or with what it shows once
   /// that has moved a little.
-  void addAround(const Cascade& cascade, const Box& window);
-  void setLeastDeviation(const Cascade& cascade, float deviation);
+  void addAround(const cascade::Cascade& cascade, const Box& window);
+  void setLeastDeviation(const cascade::Cascade& cascade, float deviation);
 
-  std::span<const Sweep> sweeps() const { return sweeps_; }
+  std::span<const cascade::ScanJob> jobs() const { return jobs_; }
   std::int64_t windowsPossible() const { return windowsPossible_; }
 
  private:
@@ -36,12 +36,12 @@ class SweepPlan {
 
   /// Calls `visit` with each rectangle of a sweep's allowed positions that lies in `arc`.
   template <typename Visit>
-  void forEachPart(size_t sweep, const Arc& arc, Visit visit) const;
+  void forEachPart(size_t job, const Arc& arc, Visit visit) const;
 
-  std::vector<Sweep> sweeps_;
+  std::vector<cascade::ScanJob> jobs_;
   std::vector<Layer> layers_;  ///< One for each sweep.
   std::int64_t windowsPossible_ = 0;
   bool complete_ = false;  ///< This frame has every window already.
 };
 
-}  // namespace spot
+}  // namespace spot::search

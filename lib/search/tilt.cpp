@@ -6,7 +6,7 @@
 #include <numbers>
 #include <span>
 
-namespace spot {
+namespace spot::search {
 
 PointF Tilt::applied(PointF offset) const {
   const float radians = float(steps) * kDegreesInStep * std::numbers::pi_v<float> / 180;
@@ -44,4 +44,4 @@ LumaPlane Tilt::righted(LumaPlane picture, Image<std::uint8_t>& memory) const {
   return memory.plane();
 }
 
-}  // namespace spot
+}  // namespace spot::search

@@ -5,7 +5,7 @@
 
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::search {
 
 /// How far an object leans, clockwise.
 struct Tilt {
@@ -21,4 +21,4 @@ struct Tilt {
   LumaPlane righted(LumaPlane picture, Image<std::uint8_t>& memory) const;
 };
 
-}  // namespace spot
+}  // namespace spot::search

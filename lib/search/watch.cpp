@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 using namespace std::chrono_literals;
@@ -120,4 +120,4 @@ std::optional<Object> Watch::object() const {
                 .origin = sinceSeen_ == 0s ? ObjectOrigin::Detected : ObjectOrigin::Tracked};
 }
 
-}  // namespace spot
+}  // namespace spot::search

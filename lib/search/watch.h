@@ -7,7 +7,7 @@
 #include "scene/scene.h"
 #include "search/judge.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Something that is, or may be, an object, and what the looks at it so far add up to.
 class Watch {
@@ -51,4 +51,4 @@ class Watch {
   Duration credit_;  ///< For how much longer weak looks, or none, are put up with.
 };
 
-}  // namespace spot
+}  // namespace spot::search

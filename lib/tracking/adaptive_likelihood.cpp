@@ -6,7 +6,7 @@
 #include "tracking/rates.h"
 #include "tracking/search_window.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 /// The geometric mean of the target's sides, in cells.
@@ -44,7 +44,7 @@ class AdaptiveLikelihood final : public Likelihood {
     filter_.start(work->window.describe(colors_), cells_, work->filter);
   }
 
-  void survey(const Picture& picture, const BoxF& box, ScoreMap& scores) override {
+  void computeResponse(const Picture& picture, const BoxF& box, ScoreMap& scores) override {
     const auto work = sample(picture, box);
     const auto& response = filter_.respond(work->window.describe(colors_), work->filter);
     scores.place(box.center(), pitch(box), 2 * kReachCells + 1);
@@ -98,7 +98,7 @@ class AdaptiveLikelihood final : public Likelihood {
   PointF cells_;  ///< The target's size.
   CorrelationFilter filter_;
   CorrelationFilter unturned_;
-  ColorOdds colors_;
+  ColorPosterior colors_;
 };
 
 }  // namespace
@@ -109,4 +109,4 @@ LikelihoodFactory adaptiveLikelihoods() {
   };
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

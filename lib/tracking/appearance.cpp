@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "tracking/appearance.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr Size kSamples = {8, 24};
@@ -74,4 +74,4 @@ void Appearance::blend(const Appearance& other, float share) {
   }
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -6,7 +6,7 @@
 #include "base/geometry.h"
 #include "image/picture.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// What tells one target from another when their positions cannot: histograms of luma and colour in
 /// a few bands from top to bottom. It outlasts changes of pose that a filter's template does not.
@@ -14,10 +14,10 @@ class Appearance {
  public:
   Appearance(const Picture& picture, const BoxF& box);
 
-  /// The Bhattacharyya distance: 0 for the same look, 1 for nothing in common.
+  /// The Bhattacharyya distance: 0 for the same appearance, 1 for nothing in common.
   float distance(const Appearance& other) const;
 
-  /// Takes on `share` of the other's look.
+  /// Takes on `share` of the other's appearance.
   void blend(const Appearance& other, float share);
 
  private:
@@ -34,4 +34,4 @@ class Appearance {
   int channels_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

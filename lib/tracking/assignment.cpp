@@ -7,7 +7,7 @@
 #include <queue>
 #include <utility>
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr double kUnreached = std::numeric_limits<double>::infinity();
@@ -115,4 +115,4 @@ std::vector<int> assign(int rows, int columns, std::span<const Pairing> candidat
   return assigned;
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace spot {
+namespace spot::tracking {
 
 inline constexpr int kUnassigned = -1;
 
@@ -19,4 +19,4 @@ struct Pairing {
 /// greatest possible. Time follows the candidates that compete, not rows times columns.
 std::vector<int> assign(int rows, int columns, std::span<const Pairing> candidates);
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -12,7 +12,7 @@
 #include "tracking/levels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 
 void binColorRow(const std::uint8_t* luma, const std::uint8_t* blue, const std::uint8_t* red,
                  int width, std::uint8_t* bins) {
@@ -85,11 +85,11 @@ void addProducts(Plane<const float> blocks, Plane<const float> reference, int bi
   }
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::tracking {
 
 HWY_EXPORT(binColorRow);
 HWY_EXPORT(binOrientationRow);
@@ -156,5 +156,5 @@ void BlockHistograms::blend(const BlockHistograms& other, float rate) {
   }
 }
 
-}  // namespace spot
+}  // namespace spot::tracking
 #endif

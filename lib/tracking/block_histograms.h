@@ -9,7 +9,7 @@
 #include "image/picture.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::tracking {
 
 inline constexpr int kHueBins = 40;
 inline constexpr int kGrayBins = 8;
@@ -53,4 +53,4 @@ class BlockHistograms {
   Image<float> roots_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

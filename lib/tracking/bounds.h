@@ -6,7 +6,7 @@
 
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::tracking {
 
 inline float bounded(float value, float low, float high) {
   return value >= low ? std::min(value, high) : low;  // Also takes NaN to `low`.
@@ -22,4 +22,4 @@ inline BoxF tamed(const BoxF& box, Size picture) {
                    bounded(box.height, kLeastSide, longest));
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -12,7 +12,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, kChannels>;
@@ -74,11 +74,11 @@ void accumulateCells(Cell* cells, float keep, const Cell* added, Taper taper) {
   });
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::tracking {
 
 HWY_EXPORT(dotCells);
 HWY_EXPORT(sumCells);
@@ -107,5 +107,5 @@ void accumulate(Cells& cells, float keep, const Cells& added, Taper taper) {
   HWY_DYNAMIC_DISPATCH(accumulateCells)(cells.data(), keep, added.data(), taper);
 }
 
-}  // namespace spot
+}  // namespace spot::tracking
 #endif

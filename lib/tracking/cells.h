@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace spot {
+namespace spot::tracking {
 
 inline constexpr int kChannels = 16;
 
@@ -33,4 +33,4 @@ void applyTaper(Cells& cells, const Cell& zero, Taper taper);
 /// cells = keep * cells + weight * added
 void accumulate(Cells& cells, float keep, const Cells& added, Taper taper);
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -13,7 +13,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, kChannels>;
@@ -73,11 +73,11 @@ void reduceError(const ComplexCell* sample, const float* label, float rate, floa
   }
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 /// The standard deviation of the wanted answer's bell, in target sizes.
@@ -155,5 +155,5 @@ const CorrelationFilter::Response& CorrelationFilter::respond(const Spectrum& sa
   return work.response;
 }
 
-}  // namespace spot
+}  // namespace spot::tracking
 #endif

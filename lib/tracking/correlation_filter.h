@@ -6,7 +6,7 @@
 #include "base/geometry.h"
 #include "tracking/fourier.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// A linear filter over a grid of cells that answers 1 on the target and 0 on every shift of it.
 ///
@@ -43,4 +43,4 @@ class CorrelationFilter {
   Spectrum spectrum_;  ///< Of the weights.
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -6,7 +6,7 @@
 
 #include "base/duration.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Tells "found nothing" from "did not look" for a detector that does not say which, such as one
 /// that runs on every 25th frame, by how often it has been heard from.
@@ -55,4 +55,4 @@ class DetectorRhythm {
   Duration sinceLooked_{};
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

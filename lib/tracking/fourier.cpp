@@ -12,7 +12,7 @@
 
 #ifndef SPOT_FOURIER_TABLES
 #define SPOT_FOURIER_TABLES
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 struct Tables {
@@ -36,11 +36,11 @@ const Tables& tables() {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::tracking
 #endif
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, kChannels>;
@@ -139,11 +139,11 @@ void inverse(ComplexCell* spectrum, Cell* cells) {
   }
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::tracking {
 
 HWY_EXPORT(forward);
 HWY_EXPORT(inverse);
@@ -158,5 +158,5 @@ void toCells(Spectrum& spectrum, Cells& cells) {
   HWY_DYNAMIC_DISPATCH(inverse)(spectrum.data(), cells.data());
 }
 
-}  // namespace spot
+}  // namespace spot::tracking
 #endif

@@ -7,7 +7,7 @@
 
 #include "tracking/cells.h"
 
-namespace spot {
+namespace spot::tracking {
 
 inline constexpr int kGridSide = 32;
 inline constexpr int kGridCells = kGridSide * kGridSide;
@@ -27,4 +27,4 @@ void toSpectrum(const Cells& cells, Spectrum& spectrum);
 /// Undoes toSpectrum(), and overwrites the spectrum on the way.
 void toCells(Spectrum& spectrum, Cells& cells);
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -12,7 +12,7 @@
 #include "tracking/levels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 
 constexpr int kCellPixels = GradientCells::kCellPixels;
 /// A gradient votes for an orientation with as much as the cosine between them exceeds this.
@@ -106,11 +106,11 @@ void normalize(const Cell* sums, int side, float* energies, Cell* cells) {
   }
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 Cell orientationWave(double phase) {
@@ -174,5 +174,5 @@ Cells turned(const Cells& cells, int side, float radians) {
   return result;
 }
 
-}  // namespace spot
+}  // namespace spot::tracking
 #endif

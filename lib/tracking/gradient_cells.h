@@ -8,7 +8,7 @@
 #include "image/picture.h"
 #include "tracking/cells.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// The first channels of a cell. The others are left at 0.
 inline constexpr int kOrientations = 12;
@@ -34,4 +34,4 @@ class GradientCells {
 /// votes between their orientations. Cells that come in from beyond the square are 0.
 Cells turned(const Cells& cells, int side, float radians);
 
-}  // namespace spot
+}  // namespace spot::tracking

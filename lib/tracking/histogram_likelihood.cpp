@@ -8,7 +8,7 @@
 #include "tracking/likelihood.h"
 #include "tracking/rates.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr int kTargetCells = 9;
@@ -113,7 +113,7 @@ class HistogramLikelihood final : public Likelihood {
       cue.start(picture, box, *workspaces_.acquire());
   }
 
-  void survey(const Picture& picture, const BoxF& box, ScoreMap& scores) override {
+  void computeResponse(const Picture& picture, const BoxF& box, ScoreMap& scores) override {
     scores.place(box.center(), {box.width / kTargetCells, box.height / kTargetCells},
                  2 * kReachCells + 1);
 
@@ -147,4 +147,4 @@ LikelihoodFactory histogramLikelihoods(Model model) {
   };
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

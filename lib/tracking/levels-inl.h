@@ -12,7 +12,7 @@
 #include <cstdint>
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, 16>;
@@ -23,7 +23,7 @@ HWY_INLINE hn::Vec<Ints> loadLevels(const std::uint8_t* levels) {
   return hn::PromoteTo(Ints(), hn::LoadU(Bytes(), levels));
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

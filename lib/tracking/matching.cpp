@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A pairing's gain is the log odds that the detection is the track's and not something new.
+// A pairing's gain is the logit that the detection is the track's and not something new.
 #include "tracking/matching.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 /// Targets that overlap by less, such as a face and its eye, do not confuse each other's filters.
-constexpr double kRivalOverlap = 0.15;
+constexpr double kRivalIou = 0.15;
 /// A filter that searches widely for its target may leap onto another from afar.
-constexpr double kLeapOverlap = 0.3;
-constexpr double kClosingOverlap = 0.1;
-constexpr double kMergedOverlap = 0.5;
+constexpr double kLeapIou = 0.3;
+constexpr double kClosingIou = 0.1;
+constexpr double kMergedIou = 0.5;
 
 /// A detection further from a track than this many of its sizes is not considered.
 constexpr float kReach = 1.5F;
@@ -20,58 +20,59 @@ constexpr size_t kMostCandidates = 8;
 constexpr double kBestGain = 8;
 constexpr double kTentativeCost = 1;
 constexpr double kDoubtCost = 2;
-/// Looks count for a pairing when they are closer than is usual for one target, else against it.
-constexpr double kUsualLookDistance = 0.36;
-constexpr double kMostLookGain = 4;
-constexpr double kLookCost = 30;
+/// Appearances count for a pairing when they are closer than is usual for one target, else against
+/// it.
+constexpr double kUsualAppearanceDistance = 0.36;
+constexpr double kMostAppearanceGain = 4;
+constexpr double kAppearanceCost = 30;
 /// A target that has been followed up to here may have turned, or walked into the light.
-constexpr double kMostLookCostInView = 3;
-constexpr double kLeastOverlapWithUsers = 0.4;
+constexpr double kMostAppearanceCostInView = 3;
+constexpr double kLeastIouWithUsers = 0.4;
 
 /// spotdetect has asked for a second opinion on what it calls confirmed, so less is asked of it.
 constexpr float kSureOfOurs = 0.8F;
 constexpr float kLikelyOfOurs = 0.5F;
-/// Neural detectors give their mistakes high scores too, so credence falls steeply below this.
+/// Neural detectors give their mistakes high scores too, so weight falls steeply below this.
 constexpr float kSureOfOthers = 0.97F;
 constexpr float kSteepness = 6;
-constexpr float kLeastCredence = 0.05F;
+constexpr float kLeastWeight = 0.05F;
 /// A box that lies this much inside another target of its kind is often a piece of that target.
 constexpr double kFragmentShare = 0.6;
-constexpr float kFragmentCredence = 0.3F;
+constexpr float kFragmentWeight = 0.3F;
 
 /// How little a track's filter agrees with what was expected of it.
-double strangeness(const Track& track, const Track::Sighting& sighting) {
-  return (1 - overlap(sighting.box, track.box())) + (1 - sighting.confidence);
+double strangeness(const Track& track, const Track::Measurement& measurement) {
+  return (1 - iou(measurement.box, track.box())) + (1 - measurement.confidence);
 }
 
 /// Two filters that close in on each other faster than their targets were moving have found the
 /// same target, and it is the stranger of the two that has left its own.
-Track::Company companyOf(const Track& track, const Track& other) {
-  if (other.state() != ObjectState::Confirmed || !track.sighting() || !other.sighting() ||
+Track::Occlusion occlusionOf(const Track& track, const Track& other) {
+  if (other.state() != ObjectState::Confirmed || !track.measurement() || !other.measurement() ||
       track.parent() == other.id() || other.parent() == track.id())
-    return Track::Company::Alone;
-  const double expected = overlap(track.box(), other.box());
-  const double found = overlap(track.sighting()->box, other.sighting()->box);
-  if (expected <= kRivalOverlap && found <= kLeapOverlap)
-    return Track::Company::Alone;
-  const bool same =
-      found > expected + kClosingOverlap || (found > kMergedOverlap && !track.givenByUser());
-  return same && strangeness(track, *track.sighting()) > strangeness(other, *other.sighting())
-             ? Track::Company::Hidden
-             : Track::Company::Touching;
+    return Track::Occlusion::Clear;
+  const double expected = iou(track.box(), other.box());
+  const double found = iou(track.measurement()->box, other.measurement()->box);
+  if (expected <= kRivalIou && found <= kLeapIou)
+    return Track::Occlusion::Clear;
+  const bool same = found > expected + kClosingIou || (found > kMergedIou && !track.givenByUser());
+  return same && strangeness(track, *track.measurement()) > strangeness(other, *other.measurement())
+             ? Track::Occlusion::Full
+             : Track::Occlusion::Partial;
 }
 
 double gainOfPlace(const Track& track, const Object& detection) {
   if (track.givenByUser())
-    return 2 * kBestGain * (overlap(track.box(), detection.box) - kLeastOverlapWithUsers);
-  return kBestGain - track.surprise(detection.box) -
+    return 2 * kBestGain * (iou(track.box(), detection.box) - kLeastIouWithUsers);
+  return kBestGain - track.negativeLogLikelihood(detection.box) -
          (track.state() == ObjectState::Tentative ? kTentativeCost : 0) -
          kDoubtCost * (1 - detection.confidence);
 }
 
-double costOfLook(const Track& track, float distance) {
-  const double cost = std::max(kLookCost * (distance - kUsualLookDistance), -kMostLookGain);
-  return track.state() == ObjectState::Lost ? cost : std::min(cost, kMostLookCostInView);
+double costOfAppearance(const Track& track, float distance) {
+  const double cost =
+      std::max(kAppearanceCost * (distance - kUsualAppearanceDistance), -kMostAppearanceGain);
+  return track.state() == ObjectState::Lost ? cost : std::min(cost, kMostAppearanceCostInView);
 }
 
 /// The detections whose edges are nearest to the track's.
@@ -96,30 +97,30 @@ std::vector<int> nearestTo(const Track& track, std::span<const Object> detection
 
 }  // namespace
 
-std::vector<Track::Company> judgeCompany(std::span<const Track> tracks) {
-  std::vector company(tracks.size(), Track::Company::Alone);
+std::vector<Track::Occlusion> occlusionStates(std::span<const Track> tracks) {
+  std::vector occlusion(tracks.size(), Track::Occlusion::Clear);
   for (size_t i = 0; i < tracks.size(); ++i) {
     for (size_t j = 0; j < tracks.size(); ++j) {
       if (i != j)
-        company[i] = std::max(company[i], companyOf(tracks[i], tracks[j]));
+        occlusion[i] = std::max(occlusion[i], occlusionOf(tracks[i], tracks[j]));
     }
   }
-  return company;
+  return occlusion;
 }
 
 std::vector<int> matchDetections(std::span<const Track> tracks, std::span<const Object> detections,
                                  const Picture* picture) {
-  std::vector<std::unique_ptr<Appearance>> looks(detections.size());
+  std::vector<std::unique_ptr<Appearance>> appearances(detections.size());
   std::vector<Pairing> candidates;
   for (int row = 0; row < std::ssize(tracks); ++row) {
     const Track& track = tracks[row];
     const std::optional<Appearance>& known = track.appearance();
     for (const int column : nearestTo(track, detections)) {
       double gain = gainOfPlace(track, detections[column]);
-      if (gain > -kMostLookGain && picture && known) {
-        if (!looks[column])
-          looks[column] = std::make_unique<Appearance>(*picture, detections[column].box);
-        gain -= costOfLook(track, known->distance(*looks[column]));
+      if (gain > -kMostAppearanceGain && picture && known) {
+        if (!appearances[column])
+          appearances[column] = std::make_unique<Appearance>(*picture, detections[column].box);
+        gain -= costOfAppearance(track, known->distance(*appearances[column]));
       }
       candidates.push_back({row, column, gain});
     }
@@ -127,7 +128,7 @@ std::vector<int> matchDetections(std::span<const Track> tracks, std::span<const 
   return assign(int(tracks.size()), int(detections.size()), candidates);
 }
 
-float credenceOf(const Object& detection, bool foreign, std::span<const Track> tracks, TrackId id) {
+float weightOf(const Object& detection, bool foreign, std::span<const Track> tracks, TrackId id) {
   const float confidence = detection.confidence;
   if (!foreign && detection.origin != ObjectOrigin::Imported)
     return confidence >= kSureOfOurs ? 1 : confidence >= kLikelyOfOurs ? 0.5F : 0.34F;
@@ -138,8 +139,8 @@ float credenceOf(const Object& detection, bool foreign, std::span<const Track> t
            other.id() != id && other.state() == ObjectState::Confirmed &&
            other.label() == detection.label;
   });
-  return std::clamp(std::pow(confidence / kSureOfOthers, kSteepness), kLeastCredence, 1.F) *
-         (fragment ? kFragmentCredence : 1);
+  return std::clamp(std::pow(confidence / kSureOfOthers, kSteepness), kLeastWeight, 1.F) *
+         (fragment ? kFragmentWeight : 1);
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -8,19 +8,19 @@
 #include "tracking/assignment.h"
 #include "tracking/track.h"
 
-namespace spot {
+namespace spot::tracking {
 
-/// For each track, after look() and before follow(): whether another is in its way.
-std::vector<Track::Company> judgeCompany(std::span<const Track> tracks);
+/// For each track, after step() and before follow(): whether another is in its way.
+std::vector<Track::Occlusion> occlusionStates(std::span<const Track> tracks);
 
 /// For each track the index of its detection, or kUnassigned: the likeliest pairing as a whole, by
-/// place, size and look. Only equal labels pair, except that a user's target takes any. With no
-/// `picture`, looks are left out.
+/// place, size and appearance. Only equal labels pair, except that a user's target takes any. With
+/// no `picture`, appearance is left out.
 std::vector<int> matchDetections(std::span<const Track> tracks, std::span<const Object> detections,
                                  const Picture* picture);
 
 /// How far a detection goes to prove that the track `id` is a real target, in 0..1. `foreign` is as
 /// in TrackerStep.
-float credenceOf(const Object& detection, bool foreign, std::span<const Track> tracks, TrackId id);
+float weightOf(const Object& detection, bool foreign, std::span<const Track> tracks, TrackId id);
 
-}  // namespace spot
+}  // namespace spot::tracking

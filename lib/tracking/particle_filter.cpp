@@ -10,15 +10,15 @@
 #include "tracking/rates.h"
 #include "tracking/size_estimator.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr float kMostPeriods = 25;
 constexpr float kVelocityRate = 0.15F;
 constexpr float kVelocityKept = 0.9F;
-// In target sizes. A wider spread would leave the survey.
+// In target sizes. A wider spread would leave the response map.
 constexpr float kMostSpread = 0.6F;
-/// A survey fades towards its edges, so a target found this far out is surveyed again.
+/// A response map fades towards its edges, so a target found this far out is scored again.
 constexpr float kOffCenter = 0.4F;
 
 // Marks on the scale of confidence.
@@ -26,7 +26,7 @@ constexpr float kFollowFully = 0.15F;
 constexpr float kLearnFrom = 0.15F;
 
 constexpr float kLost = 0.3F;
-constexpr float kWorthSecondLook = 0.05F;
+constexpr float kWorthRefining = 0.05F;
 constexpr float kPlainView = 0.5F;
 constexpr float kFoundAgain = 0.6F;
 constexpr float kBetter = 0.15F;
@@ -35,8 +35,8 @@ constexpr float kClearlyBetter = 0.3F;
 /// Nothing is learned from a box with less of its area in the picture.
 constexpr float kLeastShown = 0.75F;
 /// Successive frames are too alike to be worth learning from each.
-constexpr float kLessonPeriods = 1.5F;
-/// The summit lies a little towards the target's colours. That draws a slipping box back, but
+constexpr float kUpdatePeriods = 1.5F;
+/// The peak lies a little towards the target's colours. That draws a slipping box back, but
 /// learning there again and again would walk it across a still picture.
 constexpr float kNothingNew = 0.9F;
 /// A new target is learned twice as fast, for about this long.
@@ -50,13 +50,13 @@ constexpr float kTurn = 0.35F;
 constexpr float kTurnPeriods = 12;
 
 // The search for a lost target. Its reach is in target sizes.
-constexpr float kLooksPerPeriod = 2.4F;
-constexpr float kMostLooks = 12;
+constexpr float kProbesPerPeriod = 2.4F;
+constexpr float kMostProbes = 12;
 constexpr float kFirstReach = 1.5F;
 constexpr float kReachGrowth = 0.15F;
 
 float inPeriods(Duration elapsed) {
-  return std::clamp(float(inSeconds(elapsed) / inSeconds(kNominalFramePeriod)), 0.0F, kMostPeriods);
+  return std::clamp(float(inNominalFrames(elapsed)), 0.0F, kMostPeriods);
 }
 
 PointF between(PointF from, PointF to) { return {to.x - from.x, to.y - from.y}; }
@@ -85,7 +85,7 @@ class ParticleFilter final : public TargetFilter {
     velocity_ = {};
     confidence_ = 1;
     contrast_ = usualContrast_ = traits_.firstContrast;
-    lessons_ = {};
+    updates_ = {};
     search_ = {.lastSeen = box_.center()};
     particles_.gatherAt(box_.center());
     likelihood_->start(picture, box_);
@@ -107,7 +107,7 @@ class ParticleFilter final : public TargetFilter {
     if (confidence_ < kLost)
       searchWider(picture, periods);
     else
-      search_ = {.lastSeen = box_.center(), .looks = search_.looks};
+      search_ = {.lastSeen = box_.center(), .probes = search_.probes};
     if (certainty() > 0)
       box_ = tamed(size_.fit(picture, box_, certainty() * periods), bounds_);
   }
@@ -124,21 +124,21 @@ class ParticleFilter final : public TargetFilter {
   }
 
   void learn(const Picture& picture, Duration elapsed) override {
-    lessons_.since += inPeriods(elapsed);
-    lessons_.owed += certainty() * inPeriods(elapsed);
-    if (lessons_.since < kLessonPeriods || certainty() <= 0)
+    updates_.since += inPeriods(elapsed);
+    updates_.owed += certainty() * inPeriods(elapsed);
+    if (updates_.since < kUpdatePeriods || certainty() <= 0)
       return;
-    lessons_.since = 0;
-    const float periods = std::exchange(lessons_.owed, 0);
-    lessons_.age += periods;
+    updates_.since = 0;
+    const float periods = std::exchange(updates_.owed, 0);
+    updates_.age += periods;
     const float rate = std::max(compounded(kContrastRate, periods),
-                                periods / (lessons_.age + kFirstContrastPeriods));
+                                periods / (updates_.age + kFirstContrastPeriods));
     // A target that was quite still would set a mark that it could not keep once it moved.
     usualContrast_ = std::clamp(std::lerp(usualContrast_, contrast_, rate),
                                 traits_.firstContrast / 4, traits_.firstContrast * 1.5F);
     if (!traits_.adapts || std::min(size_.likeness(), confidence_) > kNothingNew)
       return;
-    likelihood_->learn(picture, box_, periods * (1 + std::exp(-lessons_.age / kYouthPeriods)));
+    likelihood_->learn(picture, box_, periods * (1 + std::exp(-updates_.age / kYouthPeriods)));
     size_.learn(picture, box_, periods);
   }
 
@@ -153,7 +153,7 @@ class ParticleFilter final : public TargetFilter {
   }
 
  private:
-  struct Lessons {
+  struct Updates {
     float since = 0;
     float owed = 0;  ///< The time since the last, weighted by certainty().
     float age = 0;   ///< All that was ever owed.
@@ -162,8 +162,8 @@ class ParticleFilter final : public TargetFilter {
   struct Search {
     PointF lastSeen;
     float lostFor = 0;
-    float owedLooks = 0;
-    double looks = 0;
+    float owedProbes = 0;
+    double probes = 0;
   };
 
   float side() const { return std::sqrt(box_.width * box_.height); }
@@ -186,26 +186,26 @@ class ParticleFilter final : public TargetFilter {
     moveTo(moved(before, velocity_, periods));
     const float spread = side() * std::min(traits_.spread * std::sqrt(periods), kMostSpread);
     particles_.predict(between(before, box_.center()), spread);
-    likelihood_->survey(picture, box_, scores_);
+    likelihood_->computeResponse(picture, box_, scores_);
     particles_.weigh(scores_, traits_.sharpness);
     const PointF mean = particles_.estimate({box_.width / 3, box_.height / 3});
     particles_.resample();
     if (!traits_.adapts)
       return mean;
     // The mean is noisy, and biased where the hill is lopsided: a model learned there would drift.
-    const PointF summit = scores_.summitFrom(mean);
-    const PointF offset = between(box_.center(), summit);
-    return std::hypot(offset.x, offset.y) > kOffCenter * side() ? lookAt(picture, summit) : summit;
+    const PointF peak = scores_.peakFrom(mean);
+    const PointF offset = between(box_.center(), peak);
+    return std::hypot(offset.x, offset.y) > kOffCenter * side() ? peakNear(picture, peak) : peak;
   }
 
-  PointF lookAt(const Picture& picture, PointF center) {
-    likelihood_->survey(picture, boxAt(center), scores_);
-    return scores_.summitFrom(center);
+  PointF peakNear(const Picture& picture, PointF center) {
+    likelihood_->computeResponse(picture, boxAt(center), scores_);
+    return scores_.peakFrom(center);
   }
 
   /// Moves to the best match about `center`, if that gives at least this confidence.
   bool settleNear(const Picture& picture, PointF center, float leastConfidence) {
-    const PointF found = lookAt(picture, center);
+    const PointF found = peakNear(picture, center);
     const float contrast = likelihood_->contrast(scores_, found);
     if (confidenceOf(contrast) < leastConfidence)
       return false;
@@ -242,20 +242,20 @@ class ParticleFilter final : public TargetFilter {
     }
   }
 
-  /// Surveys a few places in an area that grows from where the target was last seen.
+  /// Scores a few places in an area that grows from where the target was last seen.
   void searchWider(const Picture& picture, float periods) {
     search_.lostFor += periods;
-    search_.owedLooks = std::min(search_.owedLooks + kLooksPerPeriod * periods, kMostLooks);
+    search_.owedProbes = std::min(search_.owedProbes + kProbesPerPeriod * periods, kMostProbes);
     const float reach = side() * (kFirstReach + kReachGrowth * search_.lostFor);
     const BoxF area =
         intersection(boxAround(search_.lastSeen, 2 * reach, 2 * reach), BoxF::of(bounds_));
-    while (search_.owedLooks >= 1) {
-      --search_.owedLooks;
-      likelihood_->survey(picture, boxAt(evenlyIn(area, ++search_.looks)), scores_);
-      const PointF glimpse = scores_.highestNode();
-      const float promise = confidenceOf(likelihood_->contrast(scores_, glimpse));
-      if (promise > std::max(confidence_, kWorthSecondLook) &&
-          settleNear(picture, glimpse, std::max(kFoundAgain, confidence_ + kClearlyBetter))) {
+    while (search_.owedProbes >= 1) {
+      --search_.owedProbes;
+      likelihood_->computeResponse(picture, boxAt(evenlyIn(area, ++search_.probes)), scores_);
+      const PointF candidate = scores_.highestNode();
+      const float promise = confidenceOf(likelihood_->contrast(scores_, candidate));
+      if (promise > std::max(confidence_, kWorthRefining) &&
+          settleNear(picture, candidate, std::max(kFoundAgain, confidence_ + kClearlyBetter))) {
         velocity_ = {};
         return;
       }
@@ -273,7 +273,7 @@ class ParticleFilter final : public TargetFilter {
   float contrast_ = 0;
   float usualContrast_ = 1;
   float confidence_ = 0;
-  Lessons lessons_;
+  Updates updates_;
   Search search_;
 };
 
@@ -287,4 +287,4 @@ FilterFactory nativeFilters(const FilterOptions& options) {
   };
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

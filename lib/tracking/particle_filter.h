@@ -3,9 +3,9 @@
 
 #include "tracking/target_filter.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Particle filters that run on the processor's own vector units.
 FilterFactory nativeFilters(const FilterOptions& options);
 
-}  // namespace spot
+}  // namespace spot::tracking

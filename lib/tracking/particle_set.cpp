@@ -5,7 +5,7 @@
 
 #include "tracking/split_mix.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
@@ -101,4 +101,4 @@ void ParticleSet::resample() {
   std::ranges::fill(weights_, float(share));
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

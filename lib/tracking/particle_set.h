@@ -8,7 +8,7 @@
 #include "base/geometry.h"
 #include "tracking/score_map.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Weighted guesses at a target's centre, and the steps of a bootstrap filter over them.
 class ParticleSet {
@@ -41,4 +41,4 @@ class ParticleSet {
   std::vector<float> weights_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

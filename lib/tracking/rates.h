@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spot {
+namespace spot::tracking {
 
 /// What a rate for one nominal frame period comes to over several, or over part of one.
 inline float compounded(float rate, float periods) { return 1 - std::pow(1 - rate, periods); }
@@ -17,4 +17,4 @@ inline float ramp(float value, float low, float high) {
 /// A running mean drops what is smaller, since it would decay into slow denormal numbers.
 inline constexpr float kNegligible = 1e-12F;
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -3,11 +3,11 @@
 
 #include <numeric>
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 /// The top of the bell through three scores, in nodes from the middle one.
-float summitOffset(float before, float middle, float after) {
+float peakOffset(float before, float middle, float after) {
   if (middle <= 0)
     return 0;
   // The floor keeps the logarithm of a steep flank from deciding the answer.
@@ -59,7 +59,7 @@ PointF ScoreMap::highestNode() const {
   return toPicture(float(index % side_), float(y));
 }
 
-PointF ScoreMap::summitFrom(PointF point) const {
+PointF ScoreMap::peakFrom(PointF point) const {
   const PointF start = toGrid(point);
   const int last = side_ - 2;
   int x = int(std::lround(std::clamp(start.x, 1.0F, float(last))));
@@ -76,8 +76,8 @@ PointF ScoreMap::summitFrom(PointF point) const {
       }
     }
   }
-  return toPicture(float(x) + summitOffset(row(y)[x - 1], row(y)[x], row(y)[x + 1]),
-                   float(y) + summitOffset(row(y - 1)[x], row(y)[x], row(y + 1)[x]));
+  return toPicture(float(x) + peakOffset(row(y)[x - 1], row(y)[x], row(y)[x + 1]),
+                   float(y) + peakOffset(row(y - 1)[x], row(y)[x], row(y + 1)[x]));
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

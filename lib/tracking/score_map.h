@@ -6,7 +6,7 @@
 #include "base/geometry.h"
 #include "image/plane.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// How well the target fits at each node of a grid of centres. It is computed once for all
 /// particles, so a particle costs a look-up. Points are in picture coordinates.
@@ -22,7 +22,7 @@ class ScoreMap {
   float mean() const;
   PointF highestNode() const;
   /// Climbs from `point` to the top of its hill, which may lie between nodes.
-  PointF summitFrom(PointF point) const;
+  PointF peakFrom(PointF point) const;
 
  private:
   const float* row(int y) const { return &scores_[size_t(y) * side_]; }
@@ -35,4 +35,4 @@ class ScoreMap {
   std::vector<float> scores_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

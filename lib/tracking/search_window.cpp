@@ -5,7 +5,7 @@
 
 #include "tracking/rates.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 // These give each kind of channel about the same weight in the correlation filter.
@@ -84,7 +84,7 @@ void SearchWindow::sample(const Picture& picture, const BoxF& window) {
   rowsShown_ = shownParts(window.y, window.height, picture.size().height);
 }
 
-void SearchWindow::addColors(const ColorOdds& odds) {
+void SearchWindow::addColors(const ColorPosterior& posterior) {
   static_assert(kColorPixels == 2 && kOrientations + 4 == kChannels);
   for (int y = 0; y < kGridSide; ++y) {
     const Line luma = cellMeans(luma_, y);
@@ -93,8 +93,8 @@ void SearchWindow::addColors(const ColorOdds& odds) {
     const std::uint16_t* upper = bins_.row(2 * y);
     const std::uint16_t* lower = bins_.row(2 * y + 1);
     for (int x = 0; x < kGridSide; ++x) {
-      const float chance = (odds.chance(upper[2 * x]) + odds.chance(upper[2 * x + 1]) +
-                            odds.chance(lower[2 * x]) + odds.chance(lower[2 * x + 1])) /
+      const float chance = (posterior.chance(upper[2 * x]) + posterior.chance(upper[2 * x + 1]) +
+                            posterior.chance(lower[2 * x]) + posterior.chance(lower[2 * x + 1])) /
                            4;
       float* colors = &cells_[y * kGridSide + x][kOrientations];
       colors[0] = kLumaGain * luma[x];
@@ -107,8 +107,8 @@ void SearchWindow::addColors(const ColorOdds& odds) {
   }
 }
 
-const Spectrum& SearchWindow::describe(const ColorOdds& odds) {
-  addColors(odds);
+const Spectrum& SearchWindow::describe(const ColorPosterior& posterior) {
+  addColors(posterior);
   // The picture's repeated edge would make streaks that look like features, so it is faded too.
   const Line columns = faded(columnsShown_);
   const Line rows = faded(rowsShown_);
@@ -126,4 +126,4 @@ void SearchWindow::meanChances(PointF cells, Plane<float> means) const {
     std::copy_n(rows[y].begin(), means.width, means.row(y));
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -5,11 +5,11 @@
 
 #include "base/geometry.h"
 #include "image/picture.h"
-#include "tracking/color_odds.h"
+#include "tracking/color_posterior.h"
 #include "tracking/fourier.h"
 #include "tracking/gradient_cells.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// A target and its surroundings as the adaptive model sees them: a grid of cells, each with twelve
 /// orientations, luma, two colour differences and the chance that its colours are the target's.
@@ -22,7 +22,7 @@ class SearchWindow {
   const ColorBins& colorBins() const { return bins_; }
 
   /// Completes the cells that were sampled, once, and fades them out towards the window's edges.
-  const Spectrum& describe(const ColorOdds& odds);
+  const Spectrum& describe(const ColorPosterior& posterior);
 
   /// After describe(), the mean chance in a box of `cells` at each shift from the middle. `means`
   /// is a square with an odd side below kGridSide.
@@ -31,7 +31,7 @@ class SearchWindow {
  private:
   using Line = std::array<float, kGridSide>;
 
-  void addColors(const ColorOdds& odds);
+  void addColors(const ColorPosterior& posterior);
 
   GradientCells gradients_;
   Image<std::uint8_t> luma_;
@@ -44,4 +44,4 @@ class SearchWindow {
   Spectrum spectrum_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

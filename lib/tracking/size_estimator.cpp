@@ -3,7 +3,7 @@
 
 #include "tracking/rates.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr int kSide = 10;
@@ -76,4 +76,4 @@ void SizeEstimator::learn(const Picture& picture, const BoxF& box, float periods
   accumulate(usual_, 1 - rate, seen_, {kEven, filled(rate)});
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

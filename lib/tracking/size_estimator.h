@@ -5,7 +5,7 @@
 #include "image/picture.h"
 #include "tracking/gradient_cells.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Follows a target's scale and aspect by matching stretched views of it with its usual gradients.
 class SizeEstimator {
@@ -30,4 +30,4 @@ class SizeEstimator {
   Cells other_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace spot {
+namespace spot::tracking {
 
 /// What the generator's state advances by.
 inline constexpr std::uint64_t kSplitMixStep = 0x9e3779b97f4a7c15;
@@ -16,4 +16,4 @@ inline std::uint64_t splitMix(std::uint64_t state) {
   return state ^ (state >> 31);
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

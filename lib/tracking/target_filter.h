@@ -11,7 +11,7 @@
 #include "base/geometry.h"
 #include "image/picture.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// How a particle is weighed against the picture.
 enum class Model { Auto, Adaptive, Color, Hog, Fused };
@@ -55,4 +55,4 @@ class TargetFilter {
 /// Makes an engine's filter. The same seed and the same calls give the same results.
 using FilterFactory = std::function<std::unique_ptr<TargetFilter>(std::uint64_t seed)>;
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -5,7 +5,7 @@
 
 #include "tracking/rates.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 using namespace std::chrono_literals;
@@ -14,28 +14,28 @@ using namespace std::chrono_literals;
 constexpr float kGone = 0.33F;
 constexpr float kInPlainView = 0.7F;
 /// How much of a filter's word is taken while another target is in its box.
-constexpr float kTrustInCompany = 0.7F;
+constexpr float kTrustWhenOccluded = 0.7F;
 /// A filter that overlaps its detected target by less has drifted off it, and starts again.
-constexpr double kLeastFilterOverlap = 0.6;
+constexpr double kLeastFilterIou = 0.6;
 
 /// How much better a detection must fit the motion alone before the filter is taken to have
 /// slipped.
-constexpr float kSlipSurprise = 0.5F;
+constexpr float kSlipPenalty = 0.5F;
 
-constexpr double kLeastCreditSeconds = 0.21;
-constexpr double kMostCreditSeconds = 2;
-/// Credit runs out this much faster when the filter cannot vouch for the target.
-constexpr double kCostInCompany = 1.5;
+constexpr double kLeastCoastingSeconds = 0.21;
+constexpr double kMostCoastingSeconds = 2;
+/// Coasting time runs out this much faster when the filter cannot vouch for the target.
+constexpr double kCostWhenOccluded = 1.5;
 constexpr double kCostOutOfView = 4;
 /// Detections this close in time count for no more than those of neighbouring frames.
-constexpr double kPeriodsOfOneLook = 2;
+constexpr double kPeriodsOfOneRun = 2;
 constexpr float kEvidenceKeptAtMiss = 0.7F;
 /// A lost track has been real before, so it is confirmed again on less.
 constexpr float kEvidenceWhenLost = 0.5F;
 
-constexpr double kUnseenAloneSeconds = 0.3;
+constexpr double kUnseenClearSeconds = 0.3;
 /// Another track explains why the target cannot be seen, so it is expected for longer.
-constexpr double kUnseenInCompanySeconds = 0.8;
+constexpr double kUnseenOccludedSeconds = 0.8;
 /// A walker who is hidden for a moment is still there to be counted, but a face that neither the
 /// detector nor the filter sees is not to be shown.
 constexpr float kFaceGone = 0.15F;
@@ -73,23 +73,22 @@ BoxF carried(const BoxF& box, const BoxF& from, const BoxF& to) {
 
 }  // namespace
 
-float spacedOut(float credence, Duration interval) {
-  const double periods = inSeconds(interval) / inSeconds(kNominalFramePeriod);
-  return credence * float(std::sqrt(std::max(periods / kPeriodsOfOneLook, 1.0)));
+float spacedOut(float weight, Duration interval) {
+  const double periods = inNominalFrames(interval);
+  return weight * float(std::sqrt(std::max(periods / kPeriodsOfOneRun, 1.0)));
 }
 
-Track::Track(const Object& first, float credence, Source source,
-             std::unique_ptr<TargetFilter> filter)
+Track::Track(const Object& first, float weight, Source source, std::unique_ptr<TargetFilter> filter)
     : id_(first.id),
       label_(first.label),
       source_(source),
       trajectory_(first.box, source == Source::User),
-      reckoning_(trajectory_),
+      deadReckoning_(trajectory_),
       filter_(std::move(filter)),
       origin_(first.origin),
       detectorConfidence_(first.confidence),
-      credit_(kLeastCreditSeconds) {
-  weigh(first, credence);
+      coastingTime_(kLeastCoastingSeconds) {
+  weigh(first, weight);
 }
 
 Object Track::object() const { return {box(), label_, confidence(), id_, -1, state_, origin_}; }
@@ -106,70 +105,74 @@ float Track::confidence() const {
          (1 + missedSeconds);
 }
 
-float Track::surprise(const BoxF& detection) const {
-  return std::min(trajectory_.surprise(detection), reckoning_.surprise(detection) + kSlipSurprise);
+float Track::negativeLogLikelihood(const BoxF& detection) const {
+  return std::min(trajectory_.negativeLogLikelihood(detection),
+                  deadReckoning_.negativeLogLikelihood(detection) + kSlipPenalty);
 }
 
 void Track::predict(Duration elapsed) {
   trajectory_.predict(elapsed);
-  reckoning_.predict(elapsed);
+  deadReckoning_.predict(elapsed);
   elapsed_ = elapsed;
   sinceStep_ += elapsed;
   sinceHit_ += elapsed;
-  sinceLook_ += elapsed;
+  sinceSearch_ += elapsed;
   sinceFix_ += elapsed;
-  sighting_.reset();
+  measurement_.reset();
   origin_ = ObjectOrigin::Tracked;
 }
 
-void Track::look(const Picture& picture) {
+void Track::step(const Picture& picture) {
   if (!filterStarted_)
     return;
   filter_->step(picture, sinceStep_);
   filterConfidence_ = filter_->confidence();
-  sighting_ = {carried(filter_->box(), trajectory_.expectedFilterBox(), box()), filterConfidence_};
+  measurement_ = {carried(filter_->box(), trajectory_.expectedFilterBox(), box()),
+                  filterConfidence_};
 }
 
-void Track::follow(Company company) {
-  company_ = company;
+void Track::follow(Occlusion occlusion) {
+  occlusion_ = occlusion;
   const float trust = visibility(filterConfidence_);
-  owed_ += inSeconds(elapsed_) *
-           (company == Company::Alone ? std::lerp(kCostOutOfView, 1.0, trust) : kCostInCompany);
-  if (!sighting_)
+  owed_ +=
+      inSeconds(elapsed_) *
+      (occlusion == Occlusion::Clear ? std::lerp(kCostOutOfView, 1.0, trust) : kCostWhenOccluded);
+  if (!measurement_)
     return;
 
-  const bool seen = company != Company::Hidden && trust > 0;
+  const bool seen = occlusion != Occlusion::Full && trust > 0;
   unseenFor_ = seen ? 0s : unseenFor_ + sinceStep_;
-  if (givenByUser() && company != Company::Hidden) {
+  if (givenByUser() && occlusion != Occlusion::Full) {
     // Nothing else can find this target again, so its filter is left to search as it sees fit.
     trajectory_.observeFilter(filter_->box(), 1, sinceStep_);
   } else if (seen) {
-    trajectory_.observeFilter(
-        filter_->box(), company == Company::Alone ? trust : trust * kTrustInCompany, sinceStep_);
+    trajectory_.observeFilter(filter_->box(),
+                              occlusion == Occlusion::Clear ? trust : trust * kTrustWhenOccluded,
+                              sinceStep_);
   } else {
     filter_->correct(trajectory_.expectedFilterBox(), 1);
   }
 }
 
-void Track::weigh(const Object& detection, float credence) {
+void Track::weigh(const Object& detection, float weight) {
   if (detection.state != ObjectState::Confirmed)
     return;
-  evidence_ += spacedOut(credence, sinceLook_);
+  evidence_ += spacedOut(weight, sinceSearch_);
   if (evidence_ >= 1)
     state_ = ObjectState::Confirmed;
 }
 
 void Track::fix(const Object& detection) {
-  if (surprise(detection.box) < trajectory_.surprise(detection.box)) {
-    trajectory_ = reckoning_;
+  if (negativeLogLikelihood(detection.box) < trajectory_.negativeLogLikelihood(detection.box)) {
+    trajectory_ = deadReckoning_;
     filterStarted_ = false;
   }
   trajectory_.observeDetection(detection.box, detection.confidence);
-  reckoning_ = trajectory_;
+  deadReckoning_ = trajectory_;
   sinceFix_ = 0s;
 }
 
-void Track::hit(const Object& detection, float credence) {
+void Track::hit(const Object& detection, float weight) {
   if (givenByUser())
     return;
   // A box that a detector only carried over vouches for the target, but may be a few frames old.
@@ -179,19 +182,19 @@ void Track::hit(const Object& detection, float credence) {
   if (fresh) {
     detectorConfidence_ = std::lerp(detectorConfidence_, detection.confidence, 0.3F);
     origin_ = detection.origin;
-    weigh(detection, credence);
+    weigh(detection, weight);
   }
-  credit_ = std::clamp(credit_ + credence * inSeconds(sinceLook_), kLeastCreditSeconds,
-                       kMostCreditSeconds);
+  coastingTime_ = std::clamp(coastingTime_ + weight * inSeconds(sinceSearch_),
+                             kLeastCoastingSeconds, kMostCoastingSeconds);
   owed_ = 0;
   misses_ = 0;
-  sinceHit_ = sinceLook_ = unseenFor_ = lostFor_ = 0s;
+  sinceHit_ = sinceSearch_ = unseenFor_ = lostFor_ = 0s;
 }
 
 void Track::miss() {
   ++misses_;
-  credit_ -= std::exchange(owed_, 0);
-  sinceLook_ = 0s;
+  coastingTime_ -= std::exchange(owed_, 0);
+  sinceSearch_ = 0s;
   if (state_ == ObjectState::Tentative)
     evidence_ *= kEvidenceKeptAtMiss;
 }
@@ -199,14 +202,14 @@ void Track::miss() {
 bool Track::outOfSight(Size picture) const {
   if (sinceHit_ == 0s)
     return false;
-  const bool alone = company_ == Company::Alone;
+  const bool clear = occlusion_ == Occlusion::Clear;
   // However rarely the detector looks, one miss does not lose a target that is in the clear.
-  const bool missed = misses_ > (alone ? 1 : 0);
+  const bool missed = misses_ > (clear ? 1 : 0);
   if (misses_ > 0 && label_ == "face" && confidence() < kFaceGone)
     return true;
-  return (missed && credit_ < 0) || shareInside(box(), picture) < kLeftShare ||
+  return (missed && coastingTime_ < 0) || shareInside(box(), picture) < kLeftShare ||
          ((missed || unseenFor_ > 0s) && isLeaving(trajectory_, picture)) ||
-         inSeconds(unseenFor_) > (alone ? kUnseenAloneSeconds : kUnseenInCompanySeconds) ||
+         inSeconds(unseenFor_) > (clear ? kUnseenClearSeconds : kUnseenOccludedSeconds) ||
          sinceHit_ > kLongestWithoutHit;
 }
 
@@ -238,15 +241,15 @@ void Track::learn(const Picture& picture) {
 }
 
 void Track::teachFilter(const Picture& picture) {
-  const bool hidden = company_ == Company::Hidden;
+  const bool hidden = occlusion_ == Occlusion::Full;
   const bool inView = filterConfidence_ > kGone;
   if (!filterStarted_ || (origin_ != ObjectOrigin::Tracked && !hidden &&
-                          (!inView || overlap(filter_->box(), box()) < kLeastFilterOverlap))) {
+                          (!inView || iou(filter_->box(), box()) < kLeastFilterIou))) {
     filter_->start(picture, box());
     trajectory_.forgetDrift();
     filterStarted_ = true;
     filterConfidence_ = 1;
-  } else if (givenByUser() ? !hidden : inView && company_ == Company::Alone) {
+  } else if (givenByUser() ? !hidden : inView && occlusion_ == Occlusion::Clear) {
     filter_->learn(picture, sinceStep_);
   }
 }
@@ -257,7 +260,7 @@ void Track::teachAppearance(const Picture& picture) {
   if (!appearance_) {
     appearance_.emplace(picture, box());
     appearanceSeconds_ = inSeconds(kNominalFramePeriod);
-  } else if (company_ == Company::Alone && filterConfidence_ >= kInPlainView) {
+  } else if (occlusion_ == Occlusion::Clear && filterConfidence_ >= kInPlainView) {
     const double seconds = inSeconds(elapsed_);
     appearanceSeconds_ = std::min(appearanceSeconds_ + seconds, kAppearanceSeconds);
     appearance_->blend({picture, box()}, float(std::min(seconds / appearanceSeconds_, 1.0)));
@@ -265,7 +268,7 @@ void Track::teachAppearance(const Picture& picture) {
 }
 
 void Track::moveTo(const BoxF& box) {
-  trajectory_ = reckoning_ = Trajectory(box, givenByUser());
+  trajectory_ = deadReckoning_ = Trajectory(box, givenByUser());
   filterStarted_ = false;
 }
 
@@ -274,4 +277,4 @@ void Track::sampleParticles(int most, std::vector<PointF>& centers) const {
     filter_->sampleParticles(most, centers);
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -11,34 +11,34 @@
 #include "tracking/target_filter.h"
 #include "tracking/trajectory.h"
 
-namespace spot {
+namespace spot::tracking {
 
-/// The credence of one of a series of detections `interval` apart. The further apart they are, the
+/// The weight of one of a series of detections `interval` apart. The further apart they are, the
 /// less likely they are to repeat one mistake.
-float spacedOut(float credence, Duration interval);
+float spacedOut(float weight, Duration interval);
 
-/// On each frame: predict(), look(), follow(), then hit() or miss() if a detector looked, review()
-/// and learn(). Only look() and learn() read pixels: they may be left out, and different tracks'
+/// On each frame: predict(), step(), follow(), then hit() or miss() if a detector looked, review()
+/// and learn(). Only step() and learn() read pixels: they may be left out, and different tracks'
 /// may run at once.
 class Track {
  public:
   enum class Source { Detector, User };
 
   /// What the filter made of this frame.
-  struct Sighting {
+  struct Measurement {
     BoxF box;  ///< With the filter's known drift taken off.
     float confidence = 0;
   };
 
-  /// How other tracks bear on a sighting.
-  enum class Company {
-    Alone,
-    Touching,  ///< Another target is in its box, and must not be learned.
-    Hidden,    ///< Its filter is following another target.
+  /// How other tracks bear on a measurement.
+  enum class Occlusion {
+    Clear,
+    Partial,  ///< Another target is in its box, and must not be learned.
+    Full,     ///< Its filter is following another target.
   };
 
-  /// Begins with the `first` object, whose id it takes. `credence` is as for hit().
-  Track(const Object& first, float credence, Source source, std::unique_ptr<TargetFilter> filter);
+  /// Begins with the `first` object, whose id it takes. `weight` is as for hit().
+  Track(const Object& first, float weight, Source source, std::unique_ptr<TargetFilter> filter);
 
   TrackId id() const { return id_; }
   const std::string& label() const { return label_; }
@@ -47,20 +47,21 @@ class Track {
   bool givenByUser() const { return source_ == Source::User; }
   const BoxF& box() const { return trajectory_.box(); }
   const std::optional<Appearance>& appearance() const { return appearance_; }
-  const std::optional<Sighting>& sighting() const { return sighting_; }
+  const std::optional<Measurement>& measurement() const { return measurement_; }
   Object object() const;
-  /// As Trajectory::surprise(), allowing that the filter may have slipped since the last hit.
-  float surprise(const BoxF& detection) const;
+  /// As Trajectory::negativeLogLikelihood(), allowing that the filter may have slipped since the
+  /// last hit.
+  float negativeLogLikelihood(const BoxF& detection) const;
 
   /// The track that this is a part of.
   TrackId parent() const { return parent_; }
   void setParent(TrackId parent) { parent_ = parent; }
 
   void predict(Duration elapsed);
-  void look(const Picture& picture);
-  void follow(Company company);
-  /// `credence` is how far the detection goes to prove a target: 1 confirms a track by itself.
-  void hit(const Object& detection, float credence);
+  void step(const Picture& picture);
+  void follow(Occlusion occlusion);
+  /// `weight` is how far the detection goes to prove a target: 1 confirms a track by itself.
+  void hit(const Object& detection, float weight);
   void miss();
   /// Moves on to the state that this frame calls for. False once the track has ended.
   bool review(Size picture, Duration memory);
@@ -71,7 +72,7 @@ class Track {
   void sampleParticles(int most, std::vector<PointF>& centers) const;
 
  private:
-  void weigh(const Object& detection, float credence);
+  void weigh(const Object& detection, float weight);
   void fix(const Object& detection);
   float confidence() const;
   bool outOfSight(Size picture) const;
@@ -85,7 +86,7 @@ class Track {
   ObjectState state_ = ObjectState::Tentative;
 
   Trajectory trajectory_;
-  Trajectory reckoning_;  ///< The same without what the filter has said since the last hit.
+  Trajectory deadReckoning_;  ///< The same without what the filter has said since the last hit.
   std::optional<Appearance> appearance_;
   double appearanceSeconds_ = 0;  ///< How much has been learned into it.
   std::unique_ptr<TargetFilter> filter_;
@@ -97,19 +98,19 @@ class Track {
 
   // This frame.
   Duration elapsed_{};
-  std::optional<Sighting> sighting_;
-  Company company_ = Company::Alone;
+  std::optional<Measurement> measurement_;
+  Occlusion occlusion_ = Occlusion::Clear;
   ObjectOrigin origin_ = ObjectOrigin::Tracked;
 
   // What the detector has said.
   float detectorConfidence_ = 0;
   float evidence_ = 0;   ///< That the target is real; 1 confirms it.
-  double credit_;        ///< Seconds for which it is still shown without a hit. Hits earn them.
-  double owed_ = 0;      ///< Credit used since the detector last looked, due if it next misses.
-  int misses_ = 0;       ///< In a row.
+  double coastingTime_;  ///< Seconds for which it is still shown without a hit. Hits earn them.
+  double owed_ = 0;  ///< Coasting time used since the detector last looked, due if it next misses.
+  int misses_ = 0;   ///< In a row.
   Duration sinceFix_{};  ///< Since a detection last placed it.
-  Duration sinceLook_{};
+  Duration sinceSearch_{};
   Duration sinceHit_{};
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

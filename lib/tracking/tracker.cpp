@@ -8,7 +8,7 @@
 #include "tracking/matching.h"
 #include "tracking/split_mix.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr int kMostParticlesShown = 4000;
@@ -134,7 +134,7 @@ void Tracker::beginUsersTargets() {
       continue;
     }
     endIf([&](const Track& track) {
-      return !track.givenByUser() && overlap(track.box(), target.box) > kSameTarget;
+      return !track.givenByUser() && iou(track.box(), target.box) > kSameTarget;
     });
     if (!makeRoom())
       remove(std::ranges::find(tracks_.rbegin(), tracks_.rend(), false, &Track::givenByUser)->id());
@@ -146,11 +146,11 @@ void Tracker::follow(const Picture* picture, Duration elapsed, Workers& workers)
   workers.forEach(int(tracks_.size()), [&](int index, int) {
     tracks_[index].predict(elapsed);
     if (picture)
-      tracks_[index].look(*picture);
+      tracks_[index].step(*picture);
   });
-  const std::vector<Track::Company> company = judgeCompany(tracks_);
+  const std::vector<Track::Occlusion> occlusion = occlusionStates(tracks_);
   for (size_t i = 0; i < tracks_.size(); ++i)
-    tracks_[i].follow(company[i]);
+    tracks_[i].follow(occlusion[i]);
 }
 
 Tracker::Owners Tracker::match(const Picture* picture, const TrackerStep& step,
@@ -168,7 +168,7 @@ Tracker::Owners Tracker::match(const Picture* picture, const TrackerStep& step,
     if (matched[i] != kUnassigned) {
       owners[matched[i]] = track.id();
       track.hit(detections[matched[i]],
-                credenceOf(detections[matched[i]], step.foreign, tracks_, track.id()));
+                weightOf(detections[matched[i]], step.foreign, tracks_, track.id()));
     } else if (looked && (step.foreign || isSearched(scene, track))) {
       track.miss();
     }
@@ -205,7 +205,7 @@ void Tracker::beginTracks(std::span<const Object> detections, bool foreign, Owne
     if (owners[index] != TrackId::None || first.state == ObjectState::Lost)
       continue;
     const bool repeats = std::ranges::any_of(taken, [&](const auto& other) {
-      return overlap(other.first, first.box) > kSameTarget && *other.second == first.label;
+      return iou(other.first, first.box) > kSameTarget && *other.second == first.label;
     });
     if (repeats) {
       owners[index] = kRepeat;
@@ -213,8 +213,8 @@ void Tracker::beginTracks(std::span<const Object> detections, bool foreign, Owne
       ++turnedAway_;
     } else {
       first.id = owners[index] = nextId();
-      const float credence = credenceOf(first, foreign, tracks_, first.id);
-      begin(first, spacedOut(credence, rhythm_.steadyInterval()), Track::Source::Detector);
+      const float weight = weightOf(first, foreign, tracks_, first.id);
+      begin(first, spacedOut(weight, rhythm_.steadyInterval()), Track::Source::Detector);
       taken.emplace_back(first.box, &detections[index].label);
     }
   }
@@ -231,10 +231,10 @@ void Tracker::linkParts(std::span<const Object> detections, const Owners& owners
   }
 }
 
-void Tracker::begin(const Object& first, float credence, Track::Source source) {
+void Tracker::begin(const Object& first, float weight, Track::Source source) {
   const auto place = std::ranges::upper_bound(tracks_, first.id, {}, &Track::id);
   const auto track =
-      tracks_.emplace(place, first, credence, source, filters_(seedOf(options_.seed, first.id)));
+      tracks_.emplace(place, first, weight, source, filters_(seedOf(options_.seed, first.id)));
   events_.push_back({track->object()});
 }
 
@@ -293,4 +293,4 @@ int Tracker::indexOf(TrackId id) const {
 
 TrackId Tracker::nextId() { return TrackId(++lastId_); }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -12,7 +12,7 @@
 #include "tracking/detector_rhythm.h"
 #include "tracking/track.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Detections past this many tracks are passed on as they came, without an id.
 inline constexpr int kMostTracks = 500;
@@ -79,7 +79,7 @@ class Tracker {
   void review(std::span<const ObjectState> before);
   void beginTracks(std::span<const Object> detections, bool foreign, Owners& owners);
   void linkParts(std::span<const Object> detections, const Owners& owners);
-  void begin(const Object& first, float credence, Track::Source source);
+  void begin(const Object& first, float weight, Track::Source source);
   bool makeRoom();
   void endIf(const std::function<bool(Track&)>& ends);
   void report(const Owners& owners, Scene& scene) const;
@@ -99,4 +99,4 @@ class Tracker {
   int turnedAway_ = 0;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

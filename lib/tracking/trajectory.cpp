@@ -3,7 +3,7 @@
 
 #include "base/box_text.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 using Coordinates = std::array<double, 4>;  ///< Centre x and y, log width and log height.
@@ -44,8 +44,8 @@ constexpr double kDegreesOfFreedom = 6;
 
 /// The noise of the motion itself grows up to this many times for a target that keeps surprising.
 constexpr double kMostAgility = 100;
-constexpr double kUsualSurprise = 0.7;
-constexpr double kMostSurprise = 9;
+constexpr double kUsualInnovation = 0.7;
+constexpr double kMostInnovation = 9;
 constexpr double kAgilityRate = 0.15;
 constexpr double kDetectionAgilityRate = 0.1;
 
@@ -214,10 +214,11 @@ void Trajectory::observeDetection(const BoxF& box, float confidence) {
   updateBox();
 }
 
-void Trajectory::adapt(size_t axis, double surprise, double rate) {
+void Trajectory::adapt(size_t axis, double innovation, double rate) {
   double& agility = agility_[axis / 2];
-  agility = std::clamp(agility * (1 + rate * (std::min(surprise, kMostSurprise) - kUsualSurprise)),
-                       1.0, kMostAgility);
+  agility =
+      std::clamp(agility * (1 + rate * (std::min(innovation, kMostInnovation) - kUsualInnovation)),
+                 1.0, kMostAgility);
 }
 
 void Trajectory::keepInside(Size picture) {
@@ -233,7 +234,7 @@ void Trajectory::forgetDrift() {
     axis.forgetDrift();
 }
 
-float Trajectory::surprise(const BoxF& detection) const {
+float Trajectory::negativeLogLikelihood(const BoxF& detection) const {
   const Coordinates at = coordinatesOf(detection);
   double distance = 0;
   double vagueness = 1;
@@ -248,4 +249,4 @@ float Trajectory::surprise(const BoxF& detection) const {
          2;
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -6,7 +6,7 @@
 #include "base/duration.h"
 #include "base/geometry.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Where a target is and how it moves, from two witnesses with opposite faults: a filter's box is
 /// steady but drifts, and a detector's is unbiased but jumps about. A Kalman filter on each of the
@@ -32,7 +32,7 @@ class Trajectory {
   void forgetDrift();
 
   /// How unlikely the detection is to be this target: a negative log likelihood, 0 at best.
-  float surprise(const BoxF& detection) const;
+  float negativeLogLikelihood(const BoxF& detection) const;
 
  private:
   /// One coordinate. A state is its value, its rate of change, and the filter's drift from it.
@@ -60,8 +60,8 @@ class Trajectory {
 
   /// The length that noise is measured in along an axis: the target's size, or 1 for a log size.
   double unit(size_t axis) const;
-  /// `surprise` is an error's square over its expected variance.
-  void adapt(size_t axis, double surprise, double rate);
+  /// `innovation` is an error's square over its expected variance.
+  void adapt(size_t axis, double innovation, double rate);
   void updateBox();
 
   std::array<Axis, 4> axes_;
@@ -70,4 +70,4 @@ class Trajectory {
   bool exact_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

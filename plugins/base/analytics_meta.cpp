@@ -10,7 +10,7 @@
 #include "base/scene_meta.h"
 #include "meta/spot.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 /// The meta keeps a matrix of relations, which grows as the square of its entries.
@@ -39,7 +39,7 @@ std::vector<Detection> detectionsOf(GstAnalyticsRelationMeta* meta) {
 }
 
 bool same(const Object& a, const Object& b) {
-  return overlap(a.box, b.box) >= 0.5 && a.label == b.label;
+  return iou(a.box, b.box) >= 0.5 && a.label == b.label;
 }
 
 bool allOurs(GstBuffer* buffer) {
@@ -116,16 +116,16 @@ std::vector<Object> readForeignAnalytics(GstBuffer* buffer) {
   return foreign;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin
 
 #else
 
-namespace spot {
+namespace spot::plugin {
 
 void AnalyticsWriter::remove(GstBuffer*) {}
 void AnalyticsWriter::write(GstBuffer*, Duration) {}
 std::vector<Object> readForeignAnalytics(GstBuffer*) { return {}; }
 
-}  // namespace spot
+}  // namespace spot::plugin
 
 #endif

@@ -10,7 +10,7 @@
 
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::plugin {
 
 class AnalyticsWriter {
  public:
@@ -29,4 +29,4 @@ class AnalyticsWriter {
 /// The detections that are not those of the objects meta.
 std::vector<Object> readForeignAnalytics(GstBuffer* buffer);
 
-}  // namespace spot
+}  // namespace spot::plugin

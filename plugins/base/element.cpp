@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 std::pair<GQuark, int> errorCode(Error::Kind kind) {
@@ -66,4 +66,4 @@ void Element::postCurrentException() const noexcept {
   }
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

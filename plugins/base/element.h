@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-namespace spot {
+namespace spot::plugin {
 
 class Element {
  public:
@@ -106,4 +106,4 @@ class Configured : public Base {
   Settings current_;
 };
 
-}  // namespace spot
+}  // namespace spot::plugin

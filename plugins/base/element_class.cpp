@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 struct Accessors {
@@ -70,4 +70,4 @@ GType ElementClassBase::enumType(const char* typeName, std::vector<GEnumValue> v
   return g_enum_register_static(typeName, static_cast<GEnumValue*>(kept));
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

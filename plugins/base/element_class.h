@@ -18,7 +18,7 @@
 #include "base/duration.h"
 #include "base/element.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// When a property may be set.
 inline constexpr GParamFlags kWhileStopped = GParamFlags(GST_PARAM_MUTABLE_READY);
@@ -179,8 +179,9 @@ GType elementType(const char* typeName, const char* name) {
   return type;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin
 
 /// Defines what GST_ELEMENT_REGISTER_DECLARE(name) declares. Use it outside any namespace.
-#define GST_SPOT_DEFINE_ELEMENT(name, Class, typeName) \
-  GST_ELEMENT_REGISTER_DEFINE(name, #name, GST_RANK_NONE, spot::elementType<Class>(typeName, #name))
+#define GST_SPOT_DEFINE_ELEMENT(name, Class, typeName)    \
+  GST_ELEMENT_REGISTER_DEFINE(name, #name, GST_RANK_NONE, \
+                              spot::plugin::elementType<Class>(typeName, #name))

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-namespace spot {
+namespace spot::plugin {
 
 struct MiniObjectUnref {
   void operator()(void* object) const { gst_mini_object_unref(GST_MINI_OBJECT_CAST(object)); }
@@ -26,4 +26,4 @@ using CapsPtr = MiniObjectPtr<GstCaps>;
 using MessagePtr = MiniObjectPtr<GstMessage>;
 using SamplePtr = MiniObjectPtr<GstSample>;
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using Region = GstVideoRegionOfInterestMeta;
@@ -102,4 +102,4 @@ std::vector<Object> readForeignRegions(GstBuffer* buffer, const std::vector<Obje
   return objects;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -9,7 +9,7 @@
 
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// A region for each confirmed object.
 void addDerivedRegions(GstBuffer* buffer, const std::vector<Object>& ours);
@@ -17,4 +17,4 @@ void removeDerivedRegions(GstBuffer* buffer, const std::vector<Object>& ours);
 
 std::vector<Object> readForeignRegions(GstBuffer* buffer, const std::vector<Object>& ours);
 
-}  // namespace spot
+}  // namespace spot::plugin

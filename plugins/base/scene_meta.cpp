@@ -7,12 +7,12 @@
 #include "meta/spot.h"
 #include "scene/placement.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 static_assert(int(ObjectState::Lost) == GST_SPOT_STATE_LOST &&
               int(ObjectOrigin::Imported) == GST_SPOT_ORIGIN_IMPORTED &&
-              Motion::kBlockSide == GST_SPOT_MOTION_BLOCK_SIDE);
+              background::Motion::kBlockSide == GST_SPOT_MOTION_BLOCK_SIDE);
 
 template <typename T>
 std::span<const T> itemsOf(const GArray* array) {
@@ -82,12 +82,12 @@ std::vector<Object> readForeignObjects(GstBuffer* buffer) {
   return readForeignRegions(buffer, readScene(buffer).value_or(Scene{}).objects);
 }
 
-std::optional<Motion> readMotion(GstBuffer* buffer) {
+std::optional<background::Motion> readMotion(GstBuffer* buffer) {
   const GstSpotMotionMeta* meta = gst_buffer_get_spot_motion_meta(buffer);
   if (!meta)
     return std::nullopt;
   const GstSpotMotion& from = meta->motion;
-  Motion motion;
+  background::Motion motion;
   motion.source = from.source;
   motion.sequence = from.sequence;
   motion.size = {from.width, from.height};
@@ -100,7 +100,7 @@ std::optional<Motion> readMotion(GstBuffer* buffer) {
   return motion;
 }
 
-void writeMotion(GstBuffer* buffer, const std::optional<Motion>& motion) {
+void writeMotion(GstBuffer* buffer, const std::optional<background::Motion>& motion) {
   if (GstSpotMotionMeta* old = gst_buffer_get_spot_motion_meta(buffer))
     gst_buffer_remove_meta(buffer, &old->meta);
   if (!motion)
@@ -127,4 +127,4 @@ void writeMotion(GstBuffer* buffer, const std::optional<Motion>& motion) {
   gst_buffer_add_spot_motion_meta(buffer, &value, storage);
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -10,7 +10,7 @@
 #include "background/motion.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// The objects meta as it stands, whatever size of frame it refers to.
 std::optional<Scene> readScene(GstBuffer* buffer);
@@ -21,9 +21,9 @@ void writeScene(GstBuffer* buffer, Scene scene);
 /// The regions that other plugins' detectors put on the buffer, without those derived from ours.
 std::vector<Object> readForeignObjects(GstBuffer* buffer);
 
-std::optional<Motion> readMotion(GstBuffer* buffer);
+std::optional<background::Motion> readMotion(GstBuffer* buffer);
 
 /// Replaces the motion meta, or with no motion removes it.
-void writeMotion(GstBuffer* buffer, const std::optional<Motion>& motion);
+void writeMotion(GstBuffer* buffer, const std::optional<background::Motion>& motion);
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -8,7 +8,7 @@
 
 #include "base/owned.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 /// A position query will not do: the first filter on its way answers it with its own position.
@@ -56,4 +56,4 @@ std::optional<Duration> runningTimeOnScreen(GstPad* sourcePad) {
   return GST_CLOCK_TIME_IS_VALID(time) ? std::optional(Duration(time)) : std::nullopt;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -8,7 +8,7 @@
 #include "image/picture.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::plugin {
 
 struct SearchRequest {
   const Picture& picture;
@@ -35,4 +35,4 @@ inline SearchRequest* searchRequestOf(GstQuery* query) {
   return static_cast<SearchRequest*>(request);
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -7,7 +7,7 @@
 #include "base/element_class.h"
 #include "scene/selection.h"
 
-namespace spot {
+namespace spot::plugin {
 
 inline constexpr char kNoObjectsWarning[] =
     "A frame has no objects meta, or one for a frame of another size. Put this element after "
@@ -34,4 +34,4 @@ void describeSelection(ElementClass<Self>& element) {
                &SelectionSettings::sparedIds);
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

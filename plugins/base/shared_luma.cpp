@@ -7,7 +7,7 @@
 #include <array>
 #include <memory>
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 constexpr int kThumbnailSide = 16;
@@ -76,4 +76,4 @@ void forgetSharedLuma(GstBuffer* buffer) {
     gst_buffer_remove_meta(buffer, meta);
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

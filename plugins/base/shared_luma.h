@@ -7,7 +7,7 @@
 #include "base/free_list.h"
 #include "image/picture.h"
 
-namespace spot {
+namespace spot::plugin {
 
 using LumaPool = FreeList<Image<std::uint8_t>>;
 
@@ -18,4 +18,4 @@ Picture::SharedLuma sharedLuma(GstBuffer* buffer, const Picture& picture, LumaPo
 /// For whoever changes the buffer's pixels.
 void forgetSharedLuma(GstBuffer* buffer);
 
-}  // namespace spot
+}  // namespace spot::plugin

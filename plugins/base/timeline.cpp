@@ -3,7 +3,7 @@
 
 #include <utility>
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
@@ -57,4 +57,4 @@ Timing Timeline::next(GstBuffer* buffer, const GstSegment& segment, Duration fra
   return timing;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -7,7 +7,7 @@
 
 #include "base/duration.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// When a frame is. Missing, repeated and backward timestamps are made good.
 struct Timing {
@@ -34,4 +34,4 @@ class Timeline {
   bool newSegment_ = false;
 };
 
-}  // namespace spot
+}  // namespace spot::plugin

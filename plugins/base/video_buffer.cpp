@@ -7,7 +7,7 @@
 #include "base/scene_meta.h"
 #include "scene/placement.h"
 
-namespace spot {
+namespace spot::plugin {
 
 struct VideoBuffer::Pixels {
   Pixels(BufferPtr owned, const VideoFormat& format, BufferContext& shared)
@@ -133,8 +133,10 @@ std::vector<Object> VideoBuffer::foreignObjects() const {
   return std::move(foreign.objects);
 }
 
-std::optional<Motion> VideoBuffer::motion() const { return readMotion(get()); }
+std::optional<background::Motion> VideoBuffer::motion() const { return readMotion(get()); }
 
-void VideoBuffer::setMotion(const std::optional<Motion>& motion) { writeMotion(get(), motion); }
+void VideoBuffer::setMotion(const std::optional<background::Motion>& motion) {
+  writeMotion(get(), motion);
+}
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -14,7 +14,7 @@
 #include "image/picture.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// What an element's buffers keep from one to the next.
 struct BufferContext {
@@ -55,9 +55,9 @@ class VideoBuffer {
   /// What other plugins' detectors found, in picture coordinates.
   std::vector<Object> foreignObjects() const;
 
-  std::optional<Motion> motion() const;
+  std::optional<background::Motion> motion() const;
   /// With no motion, removes any from upstream.
-  void setMotion(const std::optional<Motion>& motion);
+  void setMotion(const std::optional<background::Motion>& motion);
 
  private:
   struct Pixels;
@@ -68,4 +68,4 @@ class VideoBuffer {
   Pace pace_;
 };
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -7,7 +7,7 @@
 
 #define GST_CAT_DEFAULT category()
 
-namespace spot {
+namespace spot::plugin {
 
 /// GstBaseTransform's virtual functions.
 struct VideoElement::Hooks {
@@ -268,4 +268,4 @@ Pace VideoElement::paceOf(const Timing& timing) {
   return pace;
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -14,7 +14,7 @@
 #include "base/pacer.h"
 #include "base/video_buffer.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// The hooks run on the streaming thread unless they say otherwise, and may throw.
 class VideoElement : public Element {
@@ -96,4 +96,4 @@ class VideoElement : public Element {
   std::atomic<Duration> framePeriod_ = kNominalFramePeriod;
 };
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 Box visiblePart(const GstVideoInfo& info, GstBuffer* buffer) {
@@ -14,7 +14,7 @@ Box visiblePart(const GstVideoInfo& info, GstBuffer* buffer) {
   if (guint64(crop->x) + crop->width > (stored ? stored->width : guint(info.width)) ||
       guint64(crop->y) + crop->height > (stored ? stored->height : guint(info.height))) {
     throw Error(Error::Kind::Stream,
-                "A frame's crop meta reaches outside the frame. Mend the element that adds it.");
+                "A frame's crop meta reaches outside the frame. Fix the element that adds it.");
   }
   return {int(crop->x), int(crop->y), int(crop->width), int(crop->height)};
 }
@@ -127,4 +127,4 @@ bool turnedUpstream(GstPad* sinkPad) {
          turnedUpstream(GST_PAD(g_value_get_object(&link)));
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

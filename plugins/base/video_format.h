@@ -17,7 +17,7 @@
   "; " GST_VIDEO_CAPS_MAKE_WITH_FEATURES("memory:SystemMemory, meta:GstVideoOverlayComposition", \
                                          GST_SPOT_VIDEO_FORMATS)
 
-namespace spot {
+namespace spot::plugin {
 
 /// What caps and tags say about a stream's frames.
 struct VideoFormat {
@@ -41,4 +41,4 @@ Orientation orientationOf(GstVideoOrientationMethod method);
 /// the orientation tag that it has obeyed, and obeying it again would lay the picture on its side.
 bool turnedUpstream(GstPad* sinkPad);
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -14,7 +14,7 @@
 
 #include "base/error.h"
 
-namespace spot::mqtt {
+namespace spot::plugin::mqtt {
 namespace {
 
 using namespace std::chrono_literals;
@@ -157,4 +157,4 @@ void Connection::serve(int wakeFd) {
     throw ConnectionLost("It does not answer.", false);
 }
 
-}  // namespace spot::mqtt
+}  // namespace spot::plugin::mqtt

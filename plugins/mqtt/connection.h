@@ -9,7 +9,7 @@
 
 struct mosquitto;
 
-namespace spot::mqtt {
+namespace spot::plugin::mqtt {
 
 struct Broker {
   std::string host = "localhost";
@@ -76,4 +76,4 @@ class Connection {
   std::unique_ptr<mosquitto, Destroy> client_;
 };
 
-}  // namespace spot::mqtt
+}  // namespace spot::plugin::mqtt

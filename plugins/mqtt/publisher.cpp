@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-namespace spot::mqtt {
+namespace spot::plugin::mqtt {
 namespace {
 
 using namespace std::chrono_literals;
@@ -211,4 +211,4 @@ bool Publisher::keepGoing() {
   return !stopping_;
 }
 
-}  // namespace spot::mqtt
+}  // namespace spot::plugin::mqtt

@@ -12,7 +12,7 @@
 #include "base/element.h"
 #include "mqtt/connection.h"
 
-namespace spot::mqtt {
+namespace spot::plugin::mqtt {
 
 /// A bounded queue, and a thread that empties it into a broker and reconnects for ever. Troubles go
 /// to the element's bus.
@@ -79,4 +79,4 @@ class Publisher {
   bool failed_ = false;
 };
 
-}  // namespace spot::mqtt
+}  // namespace spot::plugin::mqtt

@@ -3,7 +3,7 @@
 
 #include <gst/video/video.h>
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 constexpr const char* kFeature = GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION;
@@ -68,4 +68,4 @@ void attachComposition(GstBuffer* buffer, std::span<const Layer> layers) {
   gst_buffer_add_video_overlay_composition_meta(buffer, composition.get());
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

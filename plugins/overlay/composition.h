@@ -9,7 +9,7 @@
 #include "base/owned.h"
 #include "image/blend.h"
 
-namespace spot {
+namespace spot::plugin {
 
 bool hasCompositionFeature(const GstCaps* caps);
 
@@ -24,4 +24,4 @@ bool drawsCompositions(GstPad* sourcePad, const GstCaps* caps);
 /// Puts `layers` on top of any composition that the buffer has.
 void attachComposition(GstBuffer* buffer, std::span<const Layer> layers);
 
-}  // namespace spot
+}  // namespace spot::plugin

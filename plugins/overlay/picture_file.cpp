@@ -10,7 +10,7 @@
 #include "base/owned.h"
 #include "render/sprites.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 /// A drawing is rendered at this size.
@@ -68,7 +68,7 @@ ObjectPtr<GdkPixbuf> load(const std::string& path) {
 
 }  // namespace
 
-Artwork readPictureFile(const std::string& path) {
+render::Artwork readPictureFile(const std::string& path) {
   const ObjectPtr<GdkPixbuf> pixbuf = load(path);
   Sprite sprite({gdk_pixbuf_get_width(pixbuf.get()), gdk_pixbuf_get_height(pixbuf.get())});
   const int channels = gdk_pixbuf_get_n_channels(pixbuf.get());
@@ -76,11 +76,12 @@ Artwork readPictureFile(const std::string& path) {
     const guint8* pixel =
         gdk_pixbuf_read_pixels(pixbuf.get()) + y * gdk_pixbuf_get_rowstride(pixbuf.get());
     for (int x = 0; x < sprite.size().width; ++x, pixel += channels) {
-      const Color alpha = channels == 4 ? pixel[3] : 0xFF;
-      sprite.row(y)[x] = premultiplied(alpha << 24 | pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
+      const render::Color alpha = channels == 4 ? pixel[3] : 0xFF;
+      sprite.row(y)[x] =
+          render::premultiplied(alpha << 24 | pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
     }
   }
-  return Artwork(std::move(sprite));
+  return render::Artwork(std::move(sprite));
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -5,9 +5,9 @@
 
 #include "render/artwork.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// Reads a PNG, an SVG or anything else that gdk-pixbuf can. Throws Error.
-Artwork readPictureFile(const std::string& path);
+render::Artwork readPictureFile(const std::string& path);
 
-}  // namespace spot
+}  // namespace spot::plugin

@@ -8,14 +8,14 @@
 
 #include "base/owned.h"
 
-namespace spot {
+namespace spot::plugin {
 namespace {
 
 constexpr size_t kLongestText = 1000;  ///< In bytes; more than kMostLines can show.
 constexpr int kMostLines = 4;
 constexpr int kLongestLine = 22;  ///< In ems.
 
-void setSource(cairo_t* cairo, Color color) {
+void setSource(cairo_t* cairo, render::Color color) {
   const auto part = [&](int shift) { return (color >> shift & 0xFF) / 255.0; };
   cairo_set_source_rgba(cairo, part(16), part(8), part(0), part(24));
 }
@@ -48,7 +48,7 @@ ObjectPtr<PangoContext> makeContext(const std::string& font) {
   return context;
 }
 
-ObjectPtr<PangoLayout> layOut(PangoContext* context, const Plate& plate) {
+ObjectPtr<PangoLayout> layOut(PangoContext* context, const render::Plate& plate) {
   ObjectPtr<PangoLayout> layout(pango_layout_new(context));
   PangoFontDescription* size = pango_font_description_new();
   pango_font_description_set_absolute_size(size, plate.fontSize * PANGO_SCALE);
@@ -67,7 +67,7 @@ ObjectPtr<PangoLayout> layOut(PangoContext* context, const Plate& plate) {
   return layout;
 }
 
-Sprite paint(PangoLayout* layout, const Plate& plate) {
+Sprite paint(PangoLayout* layout, const render::Plate& plate) {
   PangoRectangle text;
   pango_layout_get_pixel_extents(layout, nullptr, &text);
   const Size padding{plate.fontSize * 9 / 20, plate.fontSize / 6};
@@ -90,13 +90,13 @@ Sprite paint(PangoLayout* layout, const Plate& plate) {
 
 }  // namespace
 
-Typesetter makeTypesetter(const std::string& font) {
+render::Typesetter makeTypesetter(const std::string& font) {
   // Fonts take a while to find, so that waits for the first text.
-  return [font, context = std::shared_ptr<PangoContext>()](const Plate& plate) mutable {
+  return [font, context = std::shared_ptr<PangoContext>()](const render::Plate& plate) mutable {
     if (!context)
       context = makeContext(font);
     return paint(layOut(context.get(), plate).get(), plate);
   };
 }
 
-}  // namespace spot
+}  // namespace spot::plugin

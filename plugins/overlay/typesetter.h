@@ -5,10 +5,10 @@
 
 #include "render/overlay.h"
 
-namespace spot {
+namespace spot::plugin {
 
 /// Sets text of any script through Pango, never as markup. `font` is a Pango font description,
 /// whose size is ignored. Only one thread may use the result at a time.
-Typesetter makeTypesetter(const std::string& font);
+render::Typesetter makeTypesetter(const std::string& font);
 
-}  // namespace spot
+}  // namespace spot::plugin

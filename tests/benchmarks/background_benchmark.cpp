@@ -12,10 +12,10 @@
 #include "support/harness.h"
 #include "support/timing.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
-using namespace test;
+using namespace background;
 
 constexpr Size kSize{1920, 1080};
 constexpr int kFrames = 40;
@@ -136,13 +136,13 @@ void measureSilhouettes(const std::string& video, const std::string& truth, int 
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test
 
 int main(int argc, char** argv) try {
   if (argc == 4)
-    spot::measureSilhouettes(argv[1], argv[2], std::stoi(argv[3]));
+    spot::test::measureSilhouettes(argv[1], argv[2], std::stoi(argv[3]));
   else
-    spot::measureSpeed(argc > 1 ? argv[1] : spot::test::samplePath("vtest.avi"));
+    spot::test::measureSpeed(argc > 1 ? argv[1] : spot::test::samplePath("vtest.avi"));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

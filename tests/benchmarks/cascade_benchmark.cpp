@@ -20,6 +20,8 @@
 namespace spot::test {
 namespace {
 
+using namespace cascade;
+
 constexpr DetectOptions kStock;
 
 struct Footage {
@@ -97,7 +99,7 @@ void raceAllCascades(const std::vector<Footage>& footage) {
 }
 
 void timeThreads(const Cascade& cascade, const Footage& footage) {
-  const std::vector<Sweep> sweeps = sweepsFor(cascade, footage.first().size(), kStock);
+  const std::vector<ScanJob> jobs = scanJobsFor(cascade, footage.first().size(), kStock);
   const auto wallMilliseconds = [&](int threads) {
     using Clock = std::chrono::steady_clock;
     Scanner scanner;
@@ -105,7 +107,7 @@ void timeThreads(const Cascade& cascade, const Footage& footage) {
     auto best = Clock::duration::max();
     for (int run = 0; run < 40; ++run) {
       const auto start = Clock::now();
-      scanner.scan(footage.first(), sweeps, workers);
+      scanner.scan(footage.first(), jobs, workers);
       best = std::min(best, Clock::now() - start);
     }
     return inSeconds(best) * 1e3;
@@ -119,10 +121,10 @@ void timeThreads(const Cascade& cascade, const Footage& footage) {
 void timeSharing(const std::vector<const char*>& names, const Footage& footage) {
   std::vector<Cascade> cascades;
   cascades.reserve(names.size());
-  std::vector<std::vector<Sweep>> scans(1);
+  std::vector<std::vector<ScanJob>> scans(1);
   for (const char* name : names) {
     scans.push_back(
-        sweepsFor(cascades.emplace_back(Cascade::load(name)), footage.first().size(), kStock));
+        scanJobsFor(cascades.emplace_back(Cascade::load(name)), footage.first().size(), kStock));
     scans.front().insert(scans.front().end(), scans.back().begin(), scans.back().end());
   }
   Scanner scanner;

@@ -59,7 +59,7 @@ class Tally {
 
   void add(std::span<const Object> wanted, std::vector<Object> among) {
     for (const Object& object : wanted) {
-      const auto fit = [&](const Object& other) { return overlap(object.box, other.box); };
+      const auto fit = [&](const Object& other) { return iou(object.box, other.box); };
       const auto best = std::ranges::max_element(among, {}, fit);
       ++wanted_;
       if (best != among.end() && fit(*best) >= leastOverlap_) {

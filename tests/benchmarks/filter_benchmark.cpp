@@ -26,6 +26,8 @@
 namespace spot::test {
 namespace {
 
+using namespace tracking;
+
 constexpr int kSeeds = 5;
 
 struct Sequence {
@@ -132,7 +134,7 @@ double successArea(const Sequence& sequence, const std::vector<BoxF>& boxes) {
   for (size_t i = 0; i < boxes.size(); ++i) {
     const BoxF exported = toFloat(intersection(rounded(boxes[i]), frame));
     for (int step = 0; step <= 20 && !sequence.truth[i].empty(); ++step, ++trials)
-      successes += int(overlap(exported, sequence.truth[i]) > step / 20.0);
+      successes += int(iou(exported, sequence.truth[i]) > step / 20.0);
   }
   return double(successes) / trials;
 }

@@ -20,7 +20,7 @@ struct Speed {
   double instructions;
 };
 
-Speed measure(Model model, const test::Clip& clip) {
+Speed measure(tracking::Model model, const test::Clip& clip) {
   linear_array::Engine engine;
   const auto filter = engine.filters({.model = model})(1);
   const BoxF whole = BoxF::of(clip.frames.at(0).size());
@@ -43,16 +43,17 @@ void run(const std::string& path) {
               "speed-up");
   std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   std::reverse(targets.begin(), targets.end());  // The plainest first.
-  for (const Model model : {Model::Color, Model::Hog}) {
+  for (const tracking::Model model : {tracking::Model::Color, tracking::Model::Hog}) {
     double plainest = 0;
     for (const std::int64_t target : targets) {
       hwy::SetSupportedTargetsForTest(target);
       const Speed speed = measure(model, clip);
       if (target == targets.front())
         plainest = speed.milliseconds;
-      std::printf("%-6s %-8s %9.0f %18.1f %8.1fx\n", model == Model::Hog ? "hog" : "color",
-                  hwy::TargetName(target), 1e3 / speed.milliseconds,
-                  speed.instructions / speed.milliseconds / 1e3, plainest / speed.milliseconds);
+      std::printf("%-6s %-8s %9.0f %18.1f %8.1fx\n",
+                  model == tracking::Model::Hog ? "hog" : "color", hwy::TargetName(target),
+                  1e3 / speed.milliseconds, speed.instructions / speed.milliseconds / 1e3,
+                  plainest / speed.milliseconds);
     }
   }
 }

@@ -13,13 +13,13 @@ using FramesTogether = std::map<std::pair<int, int>, int>;  ///< By true id and 
 
 /// The frames that are right when each true id is given one id of the run for good.
 int identified(const FramesTogether& together) {
-  std::vector<Pairing> candidates;
+  std::vector<tracking::Pairing> candidates;
   int most = 0;
   for (const auto& [ids, frames] : together) {
     candidates.push_back({ids.first, ids.second, double(frames)});
     most = std::max({most, ids.first, ids.second});
   }
-  const std::vector<int> assigned = assign(most + 1, most + 1, candidates);
+  const std::vector<int> assigned = tracking::assign(most + 1, most + 1, candidates);
   int sum = 0;
   for (const auto& [ids, frames] : together)
     sum += assigned[ids.first] == ids.second ? frames : 0;
@@ -65,10 +65,10 @@ MotScore scoreMot(const MotFrames& truth, MotFrames run) {
     const std::vector<MotRow>& real = truth[frame];
     const std::vector<MotRow>& found = run[frame];
     wanted += double(real.size());
-    std::vector<Pairing> candidates;
+    std::vector<tracking::Pairing> candidates;
     for (int r = 0; r < std::ssize(real); ++r) {
       for (int f = 0; f < std::ssize(found); ++f) {
-        const double common = overlap(real[r].box, found[f].box);
+        const double common = iou(real[r].box, found[f].box);
         if (common < 0.5)
           continue;
         ++together[{real[r].id, found[f].id}];
@@ -76,10 +76,11 @@ MotScore scoreMot(const MotFrames& truth, MotFrames run) {
         candidates.push_back({r, f, common + (continues ? kWorthOfContinuing : 0)});
       }
     }
-    const std::vector<int> assigned = assign(int(real.size()), int(found.size()), candidates);
+    const std::vector<int> assigned =
+        tracking::assign(int(real.size()), int(found.size()), candidates);
     previous.clear();
     for (size_t r = 0; r < real.size(); ++r) {
-      if (assigned[r] == kUnassigned)
+      if (assigned[r] == tracking::kUnassigned)
         continue;
       const int id = found[assigned[r]].id;
       ++hits;

@@ -131,8 +131,8 @@ Faces coveredFaces(const std::string& video, const Faces& faces, const Options& 
   return covered;
 }
 
-void lookAgain(const std::string& video, const Faces& covered, const Options& options,
-               Tally& tally) {
+void detectAgain(const std::string& video, const Faces& covered, const Options& options,
+                 Tally& tally) {
   Pipeline pipeline(decoded(video) + " ! spotter ! spoteffect " + options.effect +
                     " ! identity name=gate ! valve name=valve drop-mode=forward-sticky-events ! "
                     "videoconvert ! facedetect display=false ! fakesink name=out");
@@ -144,7 +144,7 @@ void lookAgain(const std::string& video, const Faces& covered, const Options& op
     const std::vector<Object> seen = readForeignObjects(buffer);
     for (const Box& face : covered.at(frame)) {
       const bool found = std::ranges::any_of(
-          seen, [&](const Object& object) { return overlap(object.box, toFloat(face)) >= 0.3; });
+          seen, [&](const Object& object) { return iou(object.box, toFloat(face)) >= 0.3; });
       ++tally.examined;
       tally.found += found;
       if (found && options.listMisses)
@@ -178,7 +178,7 @@ void run(const std::vector<std::string>& arguments) {
     Tally tally;
     const Faces covered = coveredFaces(video, faces, options, tally);
     if (options.every > 0)
-      lookAgain(video, covered, options, tally);
+      detectAgain(video, covered, options, tally);
     g_autofree char* shortName = g_path_get_basename(name.c_str());
     tally.print(shortName);
     total += tally;

@@ -16,6 +16,8 @@
 namespace spot::test {
 namespace {
 
+using namespace cascade;
+
 constexpr int kMostFrames = 150;
 constexpr int kOpenCvFrames = 6;
 

@@ -11,10 +11,10 @@
 #include "support/harness.h"
 #include "support/timing.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
-using namespace test;
+using namespace formats;
 
 constexpr Size kSize{1920, 1080};
 constexpr int kFrames = 1000;
@@ -80,9 +80,9 @@ void run() {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test
 
-int main() try { spot::run(); } catch (const std::exception& error) {
+int main() try { spot::test::run(); } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

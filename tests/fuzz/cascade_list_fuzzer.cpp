@@ -7,7 +7,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size) {
   try {
-    for (const auto& entry : spot::parseCascadeList({reinterpret_cast<const char*>(data), size})) {
+    for (const auto& entry :
+         spot::search::parseCascadeList({reinterpret_cast<const char*>(data), size})) {
       if (entry.source.empty() || entry.label.empty() || !(entry.plain || entry.mirrored))
         std::abort();
     }

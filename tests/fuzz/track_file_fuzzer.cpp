@@ -11,6 +11,7 @@
 namespace {
 
 using namespace spot;
+using namespace spot::formats;
 
 std::unique_ptr<TrackFile> open(const std::string& text) {
   return TrackFile::open(std::make_unique<std::istringstream>(text), "input", Match::Auto);
@@ -27,22 +28,22 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size) {
   }
 
   for (const int frame : {0, 1, 2, 4, 1, 1000}) {
-    const Playhead moment{frame,
-                          frame * kNominalFramePeriod,
-                          kNominalFramePeriod,
-                          "10:00:00:0" + std::to_string(frame % 10),
-                          {333, 111},
-                          frame % 2 == 0};
-    const std::optional<Scene> scene = file->sceneAt(moment);
+    const Playhead playhead{frame,
+                            frame * kNominalFramePeriod,
+                            kNominalFramePeriod,
+                            "10:00:00:0" + std::to_string(frame % 10),
+                            {333, 111},
+                            frame % 2 == 0};
+    const std::optional<Scene> scene = file->sceneAt(playhead);
     if (!scene)
       continue;
     Record record;
-    record.time = moment.time;
+    record.time = playhead.time;
     record.scene = *scene;
     ExportOptions options;
     options.unconfirmed = true;
     const std::optional<Scene> again =
-        open(Exporter().write(record, options).at(0))->sceneAt(moment);
+        open(Exporter().write(record, options).at(0))->sceneAt(playhead);
     if (!again || again->objects.size() != scene->objects.size())
       std::abort();
     for (const ExportFormat format :

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <random>
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 using Gains = std::vector<std::vector<int>>;
@@ -50,4 +50,4 @@ TEST(Assignment, EqualsTheBestOfAllPairings) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::tracking

@@ -11,7 +11,7 @@
 #include "background/segmenter.h"
 #include "support/targets.h"
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using namespace std::chrono_literals;
@@ -213,4 +213,4 @@ TEST(AdaptiveMean, TakesItsThresholdInFullRangeLevels) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::background

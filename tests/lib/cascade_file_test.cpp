@@ -15,6 +15,7 @@
 namespace spot::test {
 namespace {
 
+using namespace cascade;
 using testing::AllOf;
 using testing::EndsWith;
 using testing::HasSubstr;
@@ -44,7 +45,7 @@ std::vector<Hit> hitsOf(const Cascade& cascade) {
       picture.row(y)[x] = std::uint8_t(x * x * 7 + y * y * 3 + x * y);
   Workers one(1);
   const auto levels = pyramidLevels(picture.size(), cascade.window(), 1.2);
-  std::vector<Hit> hits = Scanner().scan(picture.plane(), fullSweeps(cascade, levels), one);
+  std::vector<Hit> hits = Scanner().scan(picture.plane(), fullScanJobs(cascade, levels), one);
   EXPECT_FALSE(hits.empty());
   return hits;
 }

@@ -15,6 +15,7 @@
 namespace spot::test {
 namespace {
 
+using namespace cascade;
 constexpr DetectOptions kRawHits{.minNeighbors = 0, .minSize = {}};
 
 /// A face that fills a third of the height.
@@ -71,16 +72,16 @@ class Scan : public testing::Test {
     return expectAsOpenCv(Cascade::load(path), peer, picture, kRawHits);
   }
 
-  std::vector<Hit> scan(LumaPlane picture, const std::vector<Sweep>& sweeps) {
-    return scanner_.scan(picture, sweeps, one_);
+  std::vector<Hit> scan(LumaPlane picture, const std::vector<ScanJob>& jobs) {
+    return scanner_.scan(picture, jobs, one_);
   }
 
   /// Sweeps of the whole picture with thousands of hits.
-  static std::vector<Sweep> lenientSweeps(const Cascade& cascade, Size picture) {
-    std::vector<Sweep> sweeps = sweepsFor(cascade, picture, kRawHits);
-    for (Sweep& sweep : sweeps)
-      sweep.stages = 5;
-    return sweeps;
+  static std::vector<ScanJob> lenientJobs(const Cascade& cascade, Size picture) {
+    std::vector<ScanJob> jobs = scanJobsFor(cascade, picture, kRawHits);
+    for (ScanJob& job : jobs)
+      job.stages = 5;
+    return jobs;
   }
 
   Scanner scanner_;
@@ -108,14 +109,14 @@ TEST_P(StockCascade, MirroredFindsTheMirrorImage) {
   cv::Mat flipped;
   cv::flip(toMat(picture), flipped, 1);
   const Level level = Level::at(picture.size(), cascade.window(), 1);
-  Sweep sweep{&cascade, level, {level.positions}, 3, false};
+  ScanJob job{&cascade, level, {level.positions}, 3, false};
 
   std::set<std::tuple<int, int, float>> expected;
-  for (const Hit& hit : scan(planeOf(flipped), {sweep}))
+  for (const Hit& hit : scan(planeOf(flipped), {job}))
     expected.emplace(picture.width - hit.box.right(), hit.y, hit.margin);
-  sweep.cascade = &mirrored;
+  job.cascade = &mirrored;
   std::set<std::tuple<int, int, float>> found;
-  for (const Hit& hit : scan(picture, {sweep}))
+  for (const Hit& hit : scan(picture, {job}))
     found.emplace(hit.x, hit.y, hit.margin);
   EXPECT_EQ(found, expected);
   EXPECT_FALSE(found.empty());
@@ -178,16 +179,16 @@ TEST_F(Scan, RunsAnyCascadeAsOpenCvDoes) {
 TEST_F(Scan, AreasHoldJustTheFullScansHits) {
   for (const char* name : {"frontalface_alt2", "lbpcascade_frontalface"}) {
     const Cascade cascade = Cascade::load(name);
-    std::vector<Sweep> sweeps = lenientSweeps(cascade, crowd().size());
-    std::vector<Hit> expected = scan(crowd(), sweeps);
+    std::vector<ScanJob> jobs = lenientJobs(cascade, crowd().size());
+    std::vector<Hit> expected = scan(crowd(), jobs);
 
     std::set<std::array<int, 3>> windows;
-    for (int index = 0; index < std::ssize(sweeps); ++index) {
-      const Level& level = sweeps[index].level;
-      sweeps[index].areas = {{-9, -9, 20, 20}, {level.positions.width - 3, 5, 1000, 4}, {}};
+    for (int index = 0; index < std::ssize(jobs); ++index) {
+      const Level& level = jobs[index].level;
+      jobs[index].areas = {{-9, -9, 20, 20}, {level.positions.width - 3, 5, 1000, 4}, {}};
       for (int count = 0; count < 25; ++count)
-        sweeps[index].areas.push_back(randomPart(random_, level.size, 50));
-      for (const Box& area : sweeps[index].areas) {
+        jobs[index].areas.push_back(randomPart(random_, level.size, 50));
+      for (const Box& area : jobs[index].areas) {
         const Box inside = intersection(area, level.positions);
         for (int y = inside.y; y < inside.bottom(); ++y)
           for (int x = inside.x; x < inside.right(); ++x)
@@ -195,10 +196,10 @@ TEST_F(Scan, AreasHoldJustTheFullScansHits) {
               windows.insert({index, x, y});
       }
     }
-    std::erase_if(expected, [&](Hit& hit) { return !windows.contains({hit.sweep, hit.x, hit.y}); });
+    std::erase_if(expected, [&](Hit& hit) { return !windows.contains({hit.job, hit.x, hit.y}); });
     EXPECT_GT(expected.size(), 100U);
     forEachTarget([&] {
-      EXPECT_EQ(scan(crowd(), sweeps), expected);
+      EXPECT_EQ(scan(crowd(), jobs), expected);
       EXPECT_EQ(scanner_.windowsEvaluated(), std::ssize(windows));
     });
   }
@@ -208,17 +209,17 @@ TEST_F(Scan, AreasHoldJustTheFullScansHits) {
 TEST_F(Scan, CascadesAndThreadsTogetherChangeNothing) {
   const std::array cascades{Cascade::load("frontalface_default"), Cascade::load("smile").mirrored(),
                             Cascade::load("lbpcascade_silverware")};
-  std::vector<Sweep> all;
+  std::vector<ScanJob> all;
   std::vector<Hit> expected;
   std::int64_t windows = 0;
   for (const Cascade& cascade : cascades)
-    for (const Sweep& sweep : lenientSweeps(cascade, crowd().size())) {
-      for (Hit hit : scan(crowd(), {sweep})) {
-        hit.sweep = int(all.size());
+    for (const ScanJob& job : lenientJobs(cascade, crowd().size())) {
+      for (Hit hit : scan(crowd(), {job})) {
+        hit.job = int(all.size());
         expected.push_back(hit);
       }
-      all.push_back(sweep);
-      windows += sweep.level.windowsIn(sweep.level.positions);
+      all.push_back(job);
+      windows += job.level.windowsIn(job.level.positions);
     }
   Workers many(0);
   EXPECT_EQ(scanner_.scan(crowd(), all, many), expected);
@@ -232,10 +233,10 @@ TEST_F(Scan, MarginIsTheLastStagesSumOverItsThreshold) {
   std::vector<double> sums;
   cv::CascadeClassifier(cascade.path())
       .detectMultiScale(toMat(portrait()), boxes, stages, sums, 1.25, 0, 0, {30, 30}, {}, true);
-  const std::vector<Hit> hits = scan(portrait(), sweepsFor(cascade, portrait().size(), {}));
+  const std::vector<Hit> hits = scan(portrait(), scanJobsFor(cascade, portrait().size(), {}));
   ASSERT_EQ(hits.size(), boxes.size());
   ASSERT_FALSE(hits.empty());
-  for (const auto& [sweep, x, y, box, margin] : hits) {
+  for (const auto& [job, x, y, box, margin] : hits) {
     const auto same = std::ranges::find(boxes, cv::Rect(box.x, box.y, box.width, box.height));
     EXPECT_NEAR(margin, sums.at(same - boxes.begin()) + 2.9928278923034668, 1e-3);
   }
@@ -246,13 +247,13 @@ TEST_F(Scan, LooksCloserAndInTheDark) {
   cv::Mat tiny;
   cv::resize(toMat(portrait()), tiny, {}, 0.2, 0.2, cv::INTER_AREA);
   const Level level = Level::at(planeOf(tiny).size(), cascade.window(), 0.7F);
-  Sweep sweep{&cascade, level, {level.positions}};
-  EXPECT_FALSE(scan(planeOf(tiny), {sweep}).empty());
+  ScanJob job{&cascade, level, {level.positions}};
+  EXPECT_FALSE(scan(planeOf(tiny), {job}).empty());
 
   const cv::Mat dark = tiny / 8;
-  EXPECT_TRUE(scan(planeOf(dark), {sweep}).empty());
-  sweep.leastDeviation = 2;
-  EXPECT_FALSE(scan(planeOf(dark), {sweep}).empty());
+  EXPECT_TRUE(scan(planeOf(dark), {job}).empty());
+  job.leastDeviation = 2;
+  EXPECT_FALSE(scan(planeOf(dark), {job}).empty());
 }
 
 TEST_F(Scan, ResamplesAsOpenCvDoes) {
@@ -275,23 +276,6 @@ TEST_F(Scan, ResamplesAsOpenCvDoes) {
             << source.size() << " to " << expected.size() << ", row " << y;
       }
     });
-  }
-}
-
-TEST_F(Scan, LevelsMapAreasToPositions) {
-  for (int round = 0; round < 100; ++round) {
-    const Level level = Level::at({120, 90}, {12, 10}, random_.uniform(0.6F, 5.F));
-    const Box area = randomPart(random_, {120, 90}).grown(4, 4);
-    Box touching;
-    Box inside;
-    for (int y = 0; y < level.positions.height; ++y)
-      for (int x = 0; x < level.positions.width; ++x) {
-        const Box common = intersection(level.boxAt(x, y), area);
-        touching = common.empty() ? touching : hull(touching, {x, y, 1, 1});
-        inside = common == level.boxAt(x, y) ? hull(inside, {x, y, 1, 1}) : inside;
-      }
-    EXPECT_EQ(level.positionsTouching(area), touching);
-    EXPECT_EQ(level.positionsInside(area), inside);
   }
 }
 

@@ -7,13 +7,16 @@
 
 #include "image/blend.h"
 #include "lib/plain_frame.h"
+#include "redaction/concealer.h"
 #include "render/artwork.h"
-#include "render/concealer.h"
 #include "render/spotlight.h"
 #include "render/sprites.h"
 
 namespace spot::test {
 namespace {
+
+using namespace redaction;
+using namespace render;
 
 constexpr Size kSize{101, 44};
 
@@ -130,9 +133,9 @@ TEST(Blend, RedIsTheRedOfTheStandards) {
   EXPECT_EQ(blended(Range::Full, {}), (std::array{76, 85, 255}));
 }
 
-PlainFrame concealed(const PlainFrame& before, const Secret& secret, const ConcealStyle& style) {
+PlainFrame concealed(const PlainFrame& before, const Region& region, const ConcealStyle& style) {
   return drawn(before, [&](const Frame& frame) {
-    Concealer().conceal(frame, {&secret, 1}, style);
+    Concealer().conceal(frame, {&region, 1}, style);
   });
 }
 
@@ -202,12 +205,12 @@ TEST(Conceal, BlurIsSmoothAndKeepsASlope) {
 
 TEST(Conceal, HidesEachOfTenThousandLargeAreas) {
   PlainFrame plain(kGray8, {640, 360});
-  std::vector<Secret> secrets(10'000);
+  std::vector<Region> regions(10'000);
   for (int index = 0; index < 10'000; ++index)
-    secrets[index] = {{float(index % 300), float(index % 101), 300, 200}, {0, 0, 100, 100}};
-  Concealer().conceal(plain.frame(), secrets, {Concealment::Fill, 4, 0xFFFFFF});
-  for (const Secret& secret : secrets)
-    ASSERT_EQ(plain.get(0, int(secret.area.right()) - 1, int(secret.area.bottom()) - 1), 255);
+    regions[index] = {{float(index % 300), float(index % 101), 300, 200}, {0, 0, 100, 100}};
+  Concealer().conceal(plain.frame(), regions, {Concealment::Fill, 4, 0xFFFFFF});
+  for (const Region& region : regions)
+    ASSERT_EQ(plain.get(0, int(region.area.right()) - 1, int(region.area.bottom()) - 1), 255);
 }
 
 TEST(Drawing, CopesWithTinyFramesAndVastBoxes) {
@@ -216,14 +219,14 @@ TEST(Drawing, CopesWithTinyFramesAndVastBoxes) {
       for (const BoxF box : {BoxF{-1e6F, -1e6F, 2e6F, 2e6F}, BoxF{0.2F, 0.2F, 1e-3F, 1e-3F}}) {
         PlainFrame plain(layout, size);
         plain.description.field = Field::Top;
-        const Secret secret{box, box};
+        const Region region{box, box};
         const Beam beam{box};
         Spotlight().light(plain.frame(), {&beam, 1}, {1, 1});
         Blender().blend(plain.frame(), layerOf(noisySprite({9, 9}), -1, -1));
         for (const Concealment kind : {Concealment::Fill, Concealment::Pixelate})
-          Concealer().conceal(plain.frame(), {&secret, 1}, {kind, 4, 0});
+          Concealer().conceal(plain.frame(), {&region, 1}, {kind, 4, 0});
         EXPECT_EQ(plain.get(0, 0, 0), plainZero(plain.description, 0)) << layout.name;
-        Concealer().conceal(plain.frame(), {&secret, 1}, {Concealment::Blur, 4, 0});
+        Concealer().conceal(plain.frame(), {&region, 1}, {Concealment::Blur, 4, 0});
       }
     }
   }

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <pugixml.hpp>
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 using namespace std::chrono_literals;
@@ -175,4 +175,4 @@ TEST_F(Export, WritesOnvifWhoseLabelsStayText) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::formats

@@ -14,7 +14,7 @@
 #include "tracking/particle_set.h"
 #include "tracking/search_window.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 using Bytes = Image<std::uint8_t>;
@@ -259,7 +259,7 @@ TEST(CorrelationFilter, AnswersAtTheTargetsShiftWhateverSurroundsIt) {
   });
 }
 
-TEST(ColorOdds, BinsACubeWithGreyInTheMiddleOfAStep) {
+TEST(ColorPosterior, BinsACubeWithGreyInTheMiddleOfAStep) {
   test::forEachTarget([] {
     std::mt19937 random(8);
     const Bytes luma = randomBytes(37, 0, 255, random);
@@ -274,15 +274,15 @@ TEST(ColorOdds, BinsACubeWithGreyInTheMiddleOfAStep) {
   });
 }
 
-TEST(ColorOdds, AreHighestOverTheTargetsColours) {
+TEST(ColorPosterior, AreHighestOverTheTargetsColours) {
   test::forEachTarget([] {
     test::OwnedFrame frame({128, 128});
     forEachPlace({20, 20}, [&](int x, int y) { frame.plane(2).at(22 + x, 22 + y) = 200; });
     SearchWindow window;
     window.sample(frame.picture(), {0, 0, 128, 128});
-    ColorOdds odds;
-    odds.learn(window.colorBins(), {22, 22, 20, 20}, 1);
-    window.describe(odds);
+    ColorPosterior posterior;
+    posterior.learn(window.colorBins(), {22, 22, 20, 20}, 1);
+    window.describe(posterior);
     Image<float> means({25, 25});
     window.meanChances({10, 10}, means.plane());
     forEachPlace(means.size(), [&](int x, int y) {
@@ -302,11 +302,11 @@ ScoreMap bellAt(PointF top, float sigma) {
   return scores;
 }
 
-TEST(ScoreMap, FindsASummitBetweenNodes) {
+TEST(ScoreMap, FindsAPeakBetweenNodes) {
   const ScoreMap scores = bellAt({4.6F, -7.3F}, 3);
   EXPECT_EQ(scores.highestNode(), (PointF{4, -8}));
-  EXPECT_NEAR(scores.summitFrom({-3, 0}).x, 4.6, 1e-3);
-  EXPECT_NEAR(scores.summitFrom({-3, 0}).y, -7.3, 1e-3);
+  EXPECT_NEAR(scores.peakFrom({-3, 0}).x, 4.6, 1e-3);
+  EXPECT_NEAR(scores.peakFrom({-3, 0}).y, -7.3, 1e-3);
   EXPECT_FLOAT_EQ(scores.at({5, -8}), (scores.at({4, -8}) + scores.at({6, -8})) / 2);
   EXPECT_EQ(scores.at({21, 0}), 0);
   EXPECT_EQ(scores.at({NAN, 0}), 0);
@@ -355,4 +355,4 @@ TEST(ParticleSet, EstimatesOneOfTwoLookAlikes) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::tracking

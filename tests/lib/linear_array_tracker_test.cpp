@@ -269,11 +269,11 @@ TEST(Weights, TheMeanAndTheCopiesFollowTheLikelihoods) {
   }
 }
 
-class ArrayEngine : public testing::TestWithParam<Model> {
+class ArrayEngine : public testing::TestWithParam<tracking::Model> {
  protected:
   Engine engine;
-  FilterFactory factory = engine.filters({.model = GetParam()});
-  std::unique_ptr<TargetFilter> filter = factory(1);
+  tracking::FilterFactory factory = engine.filters({.model = GetParam()});
+  std::unique_ptr<tracking::TargetFilter> filter = factory(1);
   BoxF target{60, 70, 40, 60};
 
   void start() { filter->start(scene(target).picture(), target); }
@@ -308,7 +308,7 @@ TEST_P(ArrayEngine, ADetectionMovesAndResizesIt) {
   EXPECT_EQ(filter->box(), target);
   filter->correct(far, 1);
   step(far);
-  EXPECT_GT(overlap(filter->box(), far), 0.8);
+  EXPECT_GT(iou(filter->box(), far), 0.8);
 }
 
 TEST_P(ArrayEngine, StaysFiniteOnFlatPicturesAndWildBoxes) {
@@ -338,17 +338,18 @@ TEST_P(ArrayEngine, AddsUpItsFiltersOnAnyThreads) {
   const Engine::Cost cost = engine.takeCost();
   EXPECT_EQ(cost.turns, 3);
   EXPECT_EQ(cost.counts.reads,
-            3 * rehearse({}, GetParam() == Model::Hog ? kHog : kColor).total().reads);
+            3 * rehearse({}, GetParam() == tracking::Model::Hog ? kHog : kColor).total().reads);
   EXPECT_EQ(frameRate(Engine::kMachine, cost.counts), 10);
   EXPECT_EQ(engine.takeCost().counts, Counts{});
 }
 
-INSTANTIATE_TEST_SUITE_P(Models, ArrayEngine, testing::Values(Model::Auto, Model::Hog));
+INSTANTIATE_TEST_SUITE_P(Models, ArrayEngine,
+                         testing::Values(tracking::Model::Auto, tracking::Model::Hog));
 
 TEST(ArrayEngineSettings, AreRefusedByName) {
-  EXPECT_THAT([] { Engine().filters({.model = Model::Adaptive}); },
+  EXPECT_THAT([] { Engine().filters({.model = tracking::Model::Adaptive}); },
               ThrowsMessage<Error>(HasSubstr("model=adaptive")));
-  EXPECT_THAT([] { Engine().filters({.model = Model::Fused}); },
+  EXPECT_THAT([] { Engine().filters({.model = tracking::Model::Fused}); },
               ThrowsMessage<Error>(HasSubstr("model=fused")));
   const int needed = rehearse({}, {.particles = 4000}).total().peakLineMemories;
   EXPECT_THAT([] { Engine().filters({.particles = 4000}); },

@@ -1,20 +1,18 @@
 # One program for each folder of lib/: its name, then its sources and what they need.
 lib_tests = {}
 lib_tests += {'background': [['background_kernels_test.cpp', 'segmenter_test.cpp'], [background_dep, opencv_dep]]}
-lib_tests += {'tracks': [['assignment_test.cpp', 'box_text_test.cpp', 'tracker_test.cpp'], [tracking_dep]]}
-lib_tests += {'workers': [['base_test.cpp'], [base_dep]]}
-lib_tests += {'tracks': [['assignment_test.cpp', 'box_text_test.cpp'], [tracking_dep]]}
-lib_tests += {'tracks': [['assignment_test.cpp', 'box_text_test.cpp', 'people_test.cpp', 'tracker_test.cpp'], [tracking_dep]]}
+lib_tests += {'base': [['base_test.cpp', 'box_text_test.cpp'], [base_dep]]}
+lib_tests += {'tracks': [['assignment_test.cpp', 'tracker_test.cpp'], [tracking_dep]]}
 lib_tests += {'formats': [['exporter_test.cpp', 'track_file_test.cpp'], [formats_dep, formats_needs]]}
 lib_tests += {'image': [['picture_test.cpp'], [image_dep]]}
 lib_tests += {'filter': [['filter_kernels_test.cpp', 'particle_filter_test.cpp'], [tracking_dep]]}
 lib_tests += {'cascade': [['cascade_file_test.cpp', 'cascade_scan_test.cpp'], [cascade_dep, opencv_peer_dep]]}
-lib_tests += {'render': [['drawing_test.cpp', 'overlay_test.cpp', 'redactor_test.cpp'], [render_dep]]}
+lib_tests += {'render': [['drawing_test.cpp', 'overlay_test.cpp', 'redactor_test.cpp'], [redaction_dep, interaction_dep]]}
 lib_tests += {'linear-array': [
   ['linear_array_machine_test.cpp', 'linear_array_regions_test.cpp', 'linear_array_tracker_test.cpp'],
   [linear_array_dep],
 ]}
-lib_tests += {'search': [['search_plan_test.cpp', 'searcher_test.cpp'], [search_dep, background_dep]]}
+lib_tests += {'search': [['people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp'], [search_dep, background_dep]]}
 
 foreach name, parts : lib_tests
   test(name,

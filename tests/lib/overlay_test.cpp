@@ -13,6 +13,7 @@
 namespace spot::test {
 namespace {
 
+using namespace render;
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::FloatNear;
@@ -52,7 +53,7 @@ class OverlayTest : public testing::Test {
 
   std::vector<Layer> draw(const std::vector<Object>& objects, Duration elapsed = 40ms) {
     std::vector<Layer> layers;
-    overlay.draw(stage, objects, elapsed, layers);
+    overlay.draw(canvas, objects, elapsed, layers);
     return layers;
   }
 
@@ -64,7 +65,7 @@ class OverlayTest : public testing::Test {
   }
 
   static constexpr std::uint32_t kMark = 0xFF123456;
-  Stage stage{kSize, 1, {}};
+  Canvas canvas{kSize, 1, {}};
   OverlayStyle style;
   Overlay overlay;
   std::vector<std::string> texts;
@@ -97,7 +98,7 @@ TEST_F(OverlayTest, LayersStayInTheFrameForAnyBoxAndFrame) {
   pinPicture();
   Noise noise;
   for (const Size size : {Size{1, 1}, Size{3, 90}, kSize}) {
-    stage = {size, 1.4, {.transpose = true}};
+    canvas = {size, 1.4, {.transpose = true}};
     for (int frame = 0; frame < 30; ++frame) {
       const float side = frame % 3 ? float(1 + noise.below(50)) / 4 : 1e6F;
       const PointF center{float(noise.below(size.width)), float(noise.below(size.height))};
@@ -108,7 +109,7 @@ TEST_F(OverlayTest, LayersStayInTheFrameForAnyBoxAndFrame) {
 }
 
 TEST_F(OverlayTest, WhatIsPinnedInOneFrameIsBounded) {
-  stage = {{4000, 2000}, 1, {}};
+  canvas = {{4000, 2000}, 1, {}};
   pinPicture();
   EXPECT_EQ(draw(std::vector<Object>(200, face({0, 0, 4000, 2000}, 0))).size(), 7);
   EXPECT_EQ(draw(std::vector<Object>(300, face({0, 0, 40, 20}, 0))).size(), Overlay::kMostDressed);
@@ -155,11 +156,11 @@ TEST_F(OverlayTest, ACaptionSitsBelowWithinTheSafeArea) {
 
 TEST_F(OverlayTest, GraphicsLookRightOnAnamorphicAndTurnedFrames) {
   pinPicture();
-  stage = {kSize, 2, {}};
+  canvas = {kSize, 2, {}};
   EXPECT_EQ(onlyBox({100, 100, 50, 100}), (Box{100, 125, 50, 50}));
 
   // Shown after a quarter turn clockwise, which takes the bottom left corner to the top left.
-  stage = {kSize, 1, {.transpose = true, .mirrorX = true}};
+  canvas = {kSize, 1, {.transpose = true, .mirrorX = true}};
   const Layer layer = draw({face({100, 100, 200, 200})}).at(0);
   EXPECT_EQ(layer.box(), (Box{150, 100, 100, 200}));
   EXPECT_EQ(layer.pixels.at(0, 199), kMark);
@@ -214,10 +215,10 @@ TEST_F(OverlayTest, ATrailCoversItsDurationOfThePath) {
 }
 
 TEST(Diagnostics, ShowWhereThingsHappened) {
-  const Stage stage({16, 8}, 1, {});
+  const Canvas canvas({16, 8}, 1, {});
   const std::uint8_t counts[] = {0, 64};
   const std::uint32_t integral[] = {0, 0, 0, 0, 0, 64};
-  Motion motion;
+  background::Motion motion;
   motion.size = {16, 8};
   motion.counts = {counts, 2, 1, 2};
   motion.integral = {integral, 3, 2, 3};
@@ -226,9 +227,9 @@ TEST(Diagnostics, ShowWhereThingsHappened) {
   scene.particles = {{5, 5}, {NAN, 1e30F}};
 
   std::vector<Layer> layers;
-  showChange(stage, motion, layers);
-  showSearched(stage, scene, layers);
-  showParticles(stage, scene, layers);
+  showChange(canvas, motion, layers);
+  showSearched(canvas, scene, layers);
+  showParticles(canvas, scene, layers);
   ASSERT_EQ(layers.size(), 3);
   EXPECT_EQ(layers[0].pixels.at(7, 7), 0);
   EXPECT_NE(layers[0].pixels.at(8, 0), 0);

@@ -12,7 +12,7 @@
 #include "support/stage.h"
 #include "support/targets.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 using namespace std::chrono_literals;
@@ -82,7 +82,7 @@ TEST_P(EveryModel, FollowsOnEveryInstructionSet) {
     const Follower follower(GetParam(), tintedFaceAt(kFace));
     for (int i = 1; i <= 15; ++i) {
       const BoxF face = shifted(kFace, 4.0F * float(i), -2.0F * float(i));
-      ASSERT_GT(overlap(follower.see(tintedFaceAt(face)), face), 0.75) << i;
+      ASSERT_GT(iou(follower.see(tintedFaceAt(face)), face), 0.75) << i;
       ASSERT_GT(follower.filter->confidence(), 0.5) << i;
     }
   });
@@ -95,7 +95,7 @@ TEST_P(EveryModel, FollowsAlikeAt5And60FramesASecond) {
     for (int i = 1; i <= 2 * rate; ++i) {
       const float time = float(i) / float(rate);
       const BoxF face = shifted(kFace, 90 * time, 30 * std::sin(2 * time));
-      ASSERT_GT(overlap(follower.see(tintedFaceAt(face), Duration(1s) / rate), face), 0.7)
+      ASSERT_GT(iou(follower.see(tintedFaceAt(face), Duration(1s) / rate), face), 0.7)
           << rate << " a second, at " << time;
     }
   }
@@ -191,7 +191,7 @@ TEST_P(EveryModel, DoesNotCreepOnAFrozenPicture) {
   const OwnedFrame frozen = tintedFaceAt(kFace);
   const Follower follower(GetParam(), frozen);
   for (int i = 0; i < 300; ++i)
-    ASSERT_GT(overlap(follower.see(frozen, i < 150 ? 40ms : 1s), kFace), 0.75) << i;
+    ASSERT_GT(iou(follower.see(frozen, i < 150 ? 40ms : 1s), kFace), 0.75) << i;
   EXPECT_GT(follower.filter->confidence(), 0.5);
   EXPECT_NEAR(follower.filter->box().width, kFace.width, 2);
 }
@@ -203,7 +203,7 @@ TEST(Filter, LearningDoesNotWalkTheBoxTowardsItsColours) {
     const Follower follower(model, frozen, beside);
     for (int i = 0; i < 500; ++i)
       follower.see(frozen, 200ms);
-    EXPECT_GT(overlap(follower.filter->box(), beside), 0.9);
+    EXPECT_GT(iou(follower.filter->box(), beside), 0.9);
   }
 }
 
@@ -218,7 +218,7 @@ TEST(Filter, ThePapersModelsKeepTheirSizeAndTheOthersFollowIt) {
     if (model == Model::Color || model == Model::Hog)
       EXPECT_EQ(follower.filter->box().width, kFace.width);
     else
-      EXPECT_GT(overlap(follower.filter->box(), face), 0.85);
+      EXPECT_GT(iou(follower.filter->box(), face), 0.85);
   }
 }
 
@@ -261,7 +261,7 @@ TEST(Adaptive, FollowsAHeadThatTiltsQuickly) {
               upright.luma().at(int(pivot.x + from.real()), int(pivot.y + from.imag()));
         }
       }
-      ASSERT_GT(overlap(follower.see(frame), kFace), 0.7) << i;
+      ASSERT_GT(iou(follower.see(frame), kFace), 0.7) << i;
       ASSERT_GT(follower.filter->confidence(), 0.25) << i;
     }
   }
@@ -275,7 +275,7 @@ TEST(Adaptive, FollowsOnGreyVideo) {
     const OwnedFrame frame = faceAt(face);
     filter->step(Picture(frame.luma()), 40ms);
     filter->learn(Picture(frame.luma()), 40ms);
-    ASSERT_GT(overlap(filter->box(), face), 0.85) << i;
+    ASSERT_GT(iou(filter->box(), face), 0.85) << i;
   }
 }
 
@@ -293,7 +293,7 @@ TEST(Adaptive, DoesNotLeaveWithAnOccluder) {
       ASSERT_LT(follower.filter->confidence(), 0.25) << i;
     }
   }
-  EXPECT_GT(overlap(follower.filter->box(), kFace), 0.8);
+  EXPECT_GT(iou(follower.filter->box(), kFace), 0.8);
   EXPECT_GT(follower.filter->confidence(), 0.5);
 }
 
@@ -305,7 +305,7 @@ TEST(Adaptive, FindsATargetThatComesBackElsewhere) {
     const OwnedFrame elsewhere = tintedFaceAt(face);
     for (int i = 0; i < 3 * rate; ++i)
       follower.see(elsewhere, Duration(1s) / rate);
-    EXPECT_GT(overlap(follower.filter->box(), face), 0.8) << rate;
+    EXPECT_GT(iou(follower.filter->box(), face), 0.8) << rate;
   }
 }
 
@@ -320,10 +320,10 @@ TEST(Adaptive, KeepsItsTargetThroughAChangeOfLight) {
       for (std::uint8_t& level : std::span(frame.plane(0).row(y), kSize.width))
         level = std::uint8_t(level / 2 + (i == 1 ? 120 : 8));
     }
-    ASSERT_GT(overlap(follower.see(frame), face), 0.8) << i;
+    ASSERT_GT(iou(follower.see(frame), face), 0.8) << i;
   }
   EXPECT_GT(follower.filter->confidence(), 0.5);
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::tracking

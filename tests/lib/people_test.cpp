@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "tracking/people.h"
+#include "search/people.h"
 
 #include <gmock/gmock.h>
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 using testing::ElementsAre;
@@ -46,4 +46,4 @@ TEST(People, LeavesOtherLabelsAlone) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::search

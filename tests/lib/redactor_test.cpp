@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // What is selected, what is hidden when, and what a click lands on.
 
-#include "render/redactor.h"
+#include "redaction/redactor.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
 #include "base/error.h"
-#include "render/hot_spots.h"
+#include "interaction/hot_spots.h"
 #include "scene/selection.h"
 
-namespace spot {
+namespace spot::redaction {
 namespace {
 
+using namespace interaction;
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -71,9 +72,9 @@ TEST(Selection, RefusesWhatIsNotAnId) {
                 testing::ThrowsMessage<Error>(HasSubstr("spare-ids: \"")));
 }
 
-bool hides(const std::vector<Secret>& secrets, const BoxF& box) {
-  return std::ranges::any_of(secrets, [&](const Secret& secret) {
-    return hull(secret.area, box).area() <= secret.area.area() + 1;
+bool hides(const std::vector<Region>& regions, const BoxF& box) {
+  return std::ranges::any_of(regions, [&](const Region& region) {
+    return hull(region.area, box).area() <= region.area.area() + 1;
   });
 }
 
@@ -83,12 +84,12 @@ TEST(Redactor, HidesEveryStateWithAMargin) {
   scene.objects[2].state = ObjectState::Lost;
   Redactor redactor;
   redactor.push(40ms, scene);
-  const std::vector<Secret> secrets = redactor.oldestSecrets({"", "", "4"}, 0.25F);
-  ASSERT_THAT(secrets, SizeIs(3));
-  EXPECT_EQ(secrets[2].area, (BoxF{375, 75, 150, 150}));
+  const std::vector<Region> regions = redactor.oldestRegions({"", "", "4"}, 0.25F);
+  ASSERT_THAT(regions, SizeIs(3));
+  EXPECT_EQ(regions[2].area, (BoxF{375, 75, 150, 150}));
 }
 
-TEST(Redactor, AFrameIsSearchedOnceTheSweepHasPassedIt) {
+TEST(Redactor, AFrameIsSearchedOnceTheJobHasPassedIt) {
   Redactor redactor;
   redactor.push(40ms, sceneOf({}, std::nullopt));
   EXPECT_FALSE(redactor.oldestSearched());
@@ -125,12 +126,12 @@ TEST(Redactor, CoversAFastFaceBackToWhereItWas) {
     redactor.push(40ms, frame < kFirstSeen ? sceneOf({}) : sceneOf({faceIn(frame)}));
   double area = INFINITY;
   for (int frame = 0; frame <= kFirstSeen; ++frame, redactor.pop()) {
-    const std::vector<Secret> secrets = redactor.oldestSecrets({}, 0.25F);
-    ASSERT_THAT(secrets, SizeIs(1));
-    EXPECT_TRUE(hides(secrets, faceIn(frame).box)) << frame;
-    EXPECT_LT(secrets[0].area.area(), area);
-    area = secrets[0].area.area();
-    EXPECT_THAT(redactor.oldestSecrets({"", "", "1"}, 0.25F), IsEmpty());
+    const std::vector<Region> regions = redactor.oldestRegions({}, 0.25F);
+    ASSERT_THAT(regions, SizeIs(1));
+    EXPECT_TRUE(hides(regions, faceIn(frame).box)) << frame;
+    EXPECT_LT(regions[0].area.area(), area);
+    area = regions[0].area.area();
+    EXPECT_THAT(redactor.oldestRegions({"", "", "1"}, 0.25F), IsEmpty());
   }
 }
 
@@ -140,8 +141,8 @@ TEST(Redactor, BridgesMissedDetectionsAndReachesNoFurther) {
   for (int frame = 0; frame < 9; ++frame)
     redactor.push(40ms, frame >= 2 && frame < 7 ? sceneOf({}) : sceneOf({objectAt(300, 0)}));
   for (; redactor.size() > 0; redactor.pop()) {
-    EXPECT_THAT(redactor.oldestSecrets({}, 0.25F), SizeIs(1));
-    EXPECT_TRUE(hides(redactor.oldestSecrets({}, 0.25F), objectAt(300).box));
+    EXPECT_THAT(redactor.oldestRegions({}, 0.25F), SizeIs(1));
+    EXPECT_TRUE(hides(redactor.oldestRegions({}, 0.25F), objectAt(300).box));
   }
 }
 
@@ -152,20 +153,20 @@ TEST(Redactor, ADoubtfulFaceReachesBackToTheLastSearchUntilItIsConfirmed) {
   for (int frame = 0; frame < 4; ++frame)
     redactor.push(40ms, sceneOf({}));
   redactor.push(40ms, sceneOf({doubtful}, 120ms));
-  EXPECT_THAT(redactor.oldestSecrets({}, 0), IsEmpty());
+  EXPECT_THAT(redactor.oldestRegions({}, 0), IsEmpty());
 
   Redactor confirming = redactor;
   confirming.push(40ms, sceneOf({objectAt(300)}, 120ms));
-  EXPECT_THAT(confirming.oldestSecrets({}, 0), SizeIs(1));
+  EXPECT_THAT(confirming.oldestRegions({}, 0), SizeIs(1));
   redactor.pop();
-  EXPECT_THAT(redactor.oldestSecrets({}, 0), SizeIs(1));
+  EXPECT_THAT(redactor.oldestRegions({}, 0), SizeIs(1));
 }
 
 TEST(Redactor, ATrackFoundElsewhereIsCoveredThereToo) {
   Redactor redactor;
   redactor.push(40ms, sceneOf({objectAt(100)}));
   redactor.push(40ms, sceneOf({objectAt(600)}));
-  EXPECT_TRUE(hides(redactor.oldestSecrets({}, 0), objectAt(600).box));
+  EXPECT_TRUE(hides(redactor.oldestRegions({}, 0), objectAt(600).box));
 }
 
 TEST(Redactor, ACompletedSearchAddsOnlyUnknownFaces) {
@@ -176,9 +177,9 @@ TEST(Redactor, ACompletedSearchAddsOnlyUnknownFaces) {
   EXPECT_FALSE(redactor.searchUnderWay());
   for (; redactor.size() > 0; redactor.pop()) {
     EXPECT_TRUE(redactor.oldestSearched());
-    const std::vector<Secret> secrets = redactor.oldestSecrets({"", "", "1"}, 0);
-    EXPECT_THAT(secrets, SizeIs(1));
-    EXPECT_TRUE(hides(secrets, objectAt(700).box));
+    const std::vector<Region> regions = redactor.oldestRegions({"", "", "1"}, 0);
+    EXPECT_THAT(regions, SizeIs(1));
+    EXPECT_TRUE(hides(regions, objectAt(700).box));
   }
 }
 
@@ -203,4 +204,4 @@ TEST(HotSpots, ForgetsTheOldest) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::redaction

@@ -11,7 +11,7 @@
 #include "search/segmentation.h"
 #include "search/sweep_plan.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 using namespace std::chrono_literals;
@@ -21,7 +21,7 @@ using testing::ThrowsMessage;
 
 constexpr Size kPicture{333, 205};
 
-Motion motionAt(const std::vector<PointF>& changes, std::uint64_t sequence = 0) {
+background::Motion motionAt(const std::vector<PointF>& changes, std::uint64_t sequence = 0) {
   struct Planes {
     Image<std::uint8_t> counts{{(kPicture.width + 7) / 8, (kPicture.height + 7) / 8}};
     Image<std::uint32_t> integral{{counts.size().width + 1, counts.size().height + 1}};
@@ -97,8 +97,8 @@ TEST(Segmentation, TakesEachWindowThatTouchesAChangeOnce) {
     std::vector<PointF> changes(count);
     for (PointF& change : changes)
       change = {float(random() % kPicture.width), float(random() % kPicture.height)};
-    const Motion motion = motionAt(changes);
-    for (const Level& level : pyramidLevels(kPicture, {14, 28}, 1.37)) {
+    const background::Motion motion = motionAt(changes);
+    for (const cascade::Level& level : cascade::pyramidLevels(kPicture, {14, 28}, 1.37)) {
       std::vector<Box> areas;
       appendChangedAreas(level, level.positions, motion, areas);
       int wrong = 0;
@@ -115,7 +115,7 @@ TEST(Segmentation, TakesEachWindowThatTouchesAChangeOnce) {
 }
 
 TEST(Segmentation, LeavesOutWhatIsFarFromAChange) {
-  const Level level = Level::at(kPicture, {24, 24}, 1);
+  const cascade::Level level = cascade::Level::at(kPicture, {24, 24}, 1);
   std::vector<Box> areas;
   appendChangedAreas(level, level.positions, motionAt({{166, 102}}), areas);
   double windows = 0;
@@ -127,7 +127,7 @@ TEST(Segmentation, LeavesOutWhatIsFarFromAChange) {
 TEST(ChangeHistory, AddsUpFrames) {
   ChangeHistory history;
   for (int frame = 0; frame < 4; ++frame) {
-    const Motion motion = motionAt({{float(frame * 80), 0}}, frame);
+    const background::Motion motion = motionAt({{float(frame * 80), 0}}, frame);
     history.record(&motion, kPicture);
   }
   for (int frames = 1; frames <= 3; ++frames) {
@@ -138,39 +138,39 @@ TEST(ChangeHistory, AddsUpFrames) {
 }
 
 TEST(ChangeHistory, KnowsWhenItHasMissedSomething) {
-  const auto trustsAfter = [](const std::function<void(Motion&)>& damage) {
+  const auto trustsAfter = [](const std::function<void(background::Motion&)>& damage) {
     ChangeHistory history;
-    Motion motion = motionAt({});
+    background::Motion motion = motionAt({});
     history.record(&motion, kPicture);
     ++motion.sequence;
     damage(motion);
     history.record(&motion, kPicture);
     return history.changesIn(1) != nullptr;
   };
-  EXPECT_TRUE(trustsAfter([](Motion&) {}));
-  EXPECT_FALSE(trustsAfter([](Motion& motion) { ++motion.sequence; }));
-  EXPECT_FALSE(trustsAfter([](Motion& motion) { --motion.sequence; }));
-  EXPECT_FALSE(trustsAfter([](Motion& motion) { ++motion.source; }));
-  EXPECT_FALSE(trustsAfter([](Motion& motion) { motion.size.width *= 2; }));
+  EXPECT_TRUE(trustsAfter([](background::Motion&) {}));
+  EXPECT_FALSE(trustsAfter([](background::Motion& motion) { ++motion.sequence; }));
+  EXPECT_FALSE(trustsAfter([](background::Motion& motion) { --motion.sequence; }));
+  EXPECT_FALSE(trustsAfter([](background::Motion& motion) { ++motion.source; }));
+  EXPECT_FALSE(trustsAfter([](background::Motion& motion) { motion.size.width *= 2; }));
 }
 
 /// Runs a schedule through a plan, and notes when each row of windows was last searched.
 class Rounds {
  public:
   explicit Rounds(Duration period) : schedule_(period) {
-    for (const Sweep& sweep : plan_.sweeps())
-      visits_.emplace_back(sweep.level.positions.height);
+    for (const cascade::ScanJob& job : plan_.jobs())
+      visits_.emplace_back(job.level.positions.height);
   }
 
-  Turn step(Duration elapsed, Pace pace, const Motion* changes = nullptr) {
+  Turn step(Duration elapsed, Pace pace, const background::Motion* changes = nullptr) {
     now_ += elapsed;
     const Turn turn = schedule_.next(elapsed, pace);
     plan_.plan(turn, changes);
     windows_ = 0;
     for (size_t i = 0; i < visits_.size(); ++i) {
-      for (const Box& area : plan_.sweeps()[i].areas) {
+      for (const Box& area : plan_.jobs()[i].areas) {
         std::fill_n(visits_[i].begin() + area.y, area.height, now_);
-        windows_ += plan_.sweeps()[i].level.windowsIn(area);
+        windows_ += plan_.jobs()[i].level.windowsIn(area);
       }
     }
     return turn;
@@ -185,9 +185,10 @@ class Rounds {
   }
 
  private:
-  Cascade cascade_ = Cascade::load("lbpcascade_frontalface");
-  SweepPlan plan_{fullSweeps(cascade_, pyramidLevels(kPicture, cascade_.window(), 1.25)),
-                  SearchArea(kPicture, {}, {})};
+  cascade::Cascade cascade_ = cascade::Cascade::load("lbpcascade_frontalface");
+  SweepPlan plan_{
+      cascade::fullScanJobs(cascade_, cascade::pyramidLevels(kPicture, cascade_.window(), 1.25)),
+      SearchArea(kPicture, {}, {})};
   Schedule schedule_;
   std::vector<std::vector<Duration>> visits_;
   Duration now_ = 1h;
@@ -236,7 +237,7 @@ TEST(Schedule, ThinsOutWhileLateAndRecovers) {
 }
 
 TEST(Schedule, RefreshesAStillPicture) {
-  const Motion still = motionAt({});
+  const background::Motion still = motionAt({});
   for (const Duration period : {0ms, 320ms}) {
     Rounds rounds(period);
     rounds.step(40ms, Pace::OnTime);
@@ -261,4 +262,4 @@ TEST(SearchArea, IsTheIncludedLessTheExcluded) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::search

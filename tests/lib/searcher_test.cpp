@@ -11,7 +11,7 @@
 #include "search/watch.h"
 #include "support/stage.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 using namespace std::chrono_literals;
@@ -28,7 +28,7 @@ constexpr const char* kFaces =
     "frontalface_alt2,profileface:both,frontalface_alt:mirrored:opinion,lbpcascade_frontalface_"
     "improved:opinion";
 
-MATCHER_P(IsAt, box, "") { return overlap(arg.box, box) > 0.5; }
+MATCHER_P(IsAt, box, "") { return iou(arg.box, box) > 0.5; }
 
 /// A searcher behind a background model.
 class Stream {
@@ -37,17 +37,17 @@ class Stream {
                   int threads = 1)
       : searcher_(loadKinds(cascades), std::move(options)), workers_(threads) {}
 
-  Motion watch(const OwnedFrame& frame) {
+  background::Motion watch(const OwnedFrame& frame) {
     return segmenter_.analyze(frame.luma(), frame.picture().lumaRange(), 40ms, {});
   }
-  Scene search(const OwnedFrame& frame, const Motion* motion, Pace pace = Pace::OnTime,
+  Scene search(const OwnedFrame& frame, const background::Motion* motion, Pace pace = Pace::OnTime,
                Scene scene = {}) {
     counts = searcher_.search({frame.picture(), 40ms, pace, workers_}, motion, scene);
     return scene;
   }
   /// Cuts are left out, since they would make every test's big change a full search.
   Scene next(const OwnedFrame& frame, Pace pace = Pace::OnTime) {
-    Motion motion = watch(frame);
+    background::Motion motion = watch(frame);
     motion.cut = false;
     return search(frame, &motion, pace);
   }
@@ -63,7 +63,7 @@ class Stream {
   SearchCounts counts;
 
  private:
-  Segmenter segmenter_;
+  background::Segmenter segmenter_;
   Searcher searcher_;
   Workers workers_;
 };
@@ -99,7 +99,7 @@ TEST(SegmentedSearch, AgreesWithTheFullScanOnRealFootage) {
   int given = 0;
   double share = 0;
   for (const OwnedFrame& frame : clip.frames) {
-    const Motion motion = segmented.watch(frame);
+    const background::Motion motion = segmented.watch(frame);
     const Scene found = segmented.search(frame, &motion);
     EXPECT_EQ(found.searchLag, 0s);
     given += int(found.objects.size());
@@ -133,7 +133,7 @@ TEST(SegmentedSearch, NoticesWhatTheMaskMisses) {
   const OwnedFrame face = staged(kSize, {kLeft});
   Stream stream;
   const auto unseen = [&](const OwnedFrame& frame) {
-    const Motion none = stream.watch(empty);
+    const background::Motion none = stream.watch(empty);
     return stream.search(frame, &none).objects;
   };
   unseen(empty);
@@ -145,16 +145,16 @@ TEST(SegmentedSearch, NoticesWhatTheMaskMisses) {
 
 TEST(SegmentedSearch, FallsBackToAFullScan) {
   const OwnedFrame empty(kSize);
-  const std::pair<const char*, std::function<void(Motion&)>> mishaps[] = {
-      {"cut", [](Motion& motion) { motion.cut = true; }},
-      {"dropped frame", [](Motion& motion) { ++motion.sequence; }},
-      {"other source", [](Motion& motion) { ++motion.source; }},
-      {"rescaled", [](Motion& motion) { motion.size.width /= 2; }},
+  const std::pair<const char*, std::function<void(background::Motion&)>> mishaps[] = {
+      {"cut", [](background::Motion& motion) { motion.cut = true; }},
+      {"dropped frame", [](background::Motion& motion) { ++motion.sequence; }},
+      {"other source", [](background::Motion& motion) { ++motion.source; }},
+      {"rescaled", [](background::Motion& motion) { motion.size.width /= 2; }},
   };
   for (const auto& [name, mishap] : mishaps) {
     Stream stream;
     stream.hold(empty, 120ms);
-    Motion none = stream.watch(empty);
+    background::Motion none = stream.watch(empty);
     mishap(none);
     EXPECT_THAT(stream.search(staged(kSize, {kLeft}), &none).objects, ElementsAre(IsAt(kLeft)))
         << name;
@@ -286,7 +286,7 @@ TEST_P(EitherMode, CarriesBoxesOverAVeryLateFrameAndSaysSo) {
   EXPECT_EQ(carried.searchLag, 40ms);
   EXPECT_EQ(confirmed(late.next(staged(kSize, {kLeft, kRight}))).size(), 2);
 
-  Motion cut = late.watch(frame);
+  background::Motion cut = late.watch(frame);
   cut.cut = true;
   const Scene unseen = late.search(frame, &cut, Pace::VeryLate);
   EXPECT_THAT(unseen.objects, IsEmpty());
@@ -388,4 +388,4 @@ TEST(CloseLook, SeesNoFaceInClutter) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::search

@@ -10,7 +10,7 @@
 #include "background/motion_alarm.h"
 #include "support/footage.h"
 
-namespace spot {
+namespace spot::background {
 namespace {
 
 using namespace std::chrono_literals;
@@ -288,4 +288,4 @@ TEST(MotionAlarm, IgnoresNoiseABlipAndAPause) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::background

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "support/files.h"
 
-namespace spot {
+namespace spot::formats {
 namespace {
 
 using namespace std::chrono_literals;
@@ -38,8 +38,8 @@ std::vector<std::optional<Scene>> play(const std::string& text, int frames = 4) 
   return scenes;
 }
 
-Scene sceneIn(TrackFile& file, const Playhead& moment) {
-  return file.sceneAt(moment).value_or(Scene{});
+Scene sceneIn(TrackFile& file, const Playhead& playhead) {
+  return file.sceneAt(playhead).value_or(Scene{});
 }
 
 template <typename Work>
@@ -74,8 +74,8 @@ std::string line(const std::string& keys, int id) {
          R"(,"x":1,"y":1,"width":9,"height":9}]})" + "\n";
 }
 
-int idAt(TrackFile& file, const Playhead& moment) {
-  const Scene scene = sceneIn(file, moment);
+int idAt(TrackFile& file, const Playhead& playhead) {
+  const Scene scene = sceneIn(file, playhead);
   return scene.objects.empty() ? 0 : int(scene.objects[0].id);
 }
 
@@ -103,9 +103,9 @@ TEST(JsonFile, OfVersion1Opens) {
 }
 
 TEST(JsonFile, IsScaledToTheVideo) {
-  Playhead moment = at(0);
-  moment.size = {640, 90};
-  EXPECT_EQ(sceneIn(*open(version1()), moment).objects.at(0).box, (BoxF{80, 10, 120, 40}));
+  Playhead playhead = at(0);
+  playhead.size = {640, 90};
+  EXPECT_EQ(sceneIn(*open(version1()), playhead).objects.at(0).box, (BoxF{80, 10, 120, 40}));
 }
 
 TEST(JsonFile, PlaysAtAnotherRateWithEachCutOnce) {
@@ -310,4 +310,4 @@ TEST(TrackFile, NoticesBeingRewritten) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::formats

@@ -10,7 +10,7 @@
 #include "support/footage.h"
 #include "tracking/particle_filter.h"
 
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 using namespace std::chrono_literals;
@@ -88,7 +88,7 @@ struct Stage {
   /// The id of the shown object on `box`, or 0.
   int idOn(const BoxF& box, double leastOverlap = 0.6) const {
     for (const Object& object : shown()) {
-      if (overlap(object.box, box) >= leastOverlap)
+      if (iou(object.box, box) >= leastOverlap)
         return int(object.id);
     }
     return 0;
@@ -282,7 +282,7 @@ TEST(Tracker, DoesNotSwapTargetsThatCross) {
         front = at(230 - 3 * frame, 64);
         std::vector<Object> detections;
         if (given == OnEveryFrame || (given == OnEveryFifth && frame % 5 == 0)) {
-          if (overlap(back, front) < 0.2)
+          if (iou(back, front) < 0.2)
             detections.push_back(face(back));
           detections.push_back(face(front));
         }
@@ -384,7 +384,7 @@ TEST(Tracker, KeepsPartsWithTheirWhole) {
   const Object& part = stage.scene.objects[2];
   EXPECT_EQ(part.label, "eye");
   const Object& whole = stage.scene.objects.at(part.parent);
-  EXPECT_GT(overlap(whole.box, head), 0.8);
+  EXPECT_GT(iou(whole.box, head), 0.8);
 
   stage.tracker.remove(whole.id);
   stage.play({{at(20), 2}, {head}}, {});
@@ -454,4 +454,4 @@ TEST(Tracker, GivesTheSameScenesAtEveryThreadCount) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::tracking

@@ -3,11 +3,10 @@
 
 #include "support/harness.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace test;
 using testing::ElementsAre;
 
 /// Grey, with a bright box.
@@ -18,16 +17,16 @@ BufferPtr frameWith(Size size, const Box& box) {
   return toBuffer(frame);
 }
 
-Motion motionAfter(Harness& harness, BufferPtr frame) {
+background::Motion motionAfter(Harness& harness, BufferPtr frame) {
   harness.push(std::move(frame));
-  return readMotion(harness.pull().get()).value_or(Motion{});
+  return readMotion(harness.pull().get()).value_or(background::Motion{});
 }
 
 TEST(SpotBackground, AttachesCountsAndAPixelMaskOnlyIfAsked) {
   constexpr Size kSize{99, 75};
   Harness harness("spotbackground", videoCaps(kSize));
-  const Motion first = motionAfter(harness, frameWith(kSize, {}));
-  const Motion second = motionAfter(harness, frameWith(kSize, {90, 70, 9, 5}));
+  const background::Motion first = motionAfter(harness, frameWith(kSize, {}));
+  const background::Motion second = motionAfter(harness, frameWith(kSize, {90, 70, 9, 5}));
   EXPECT_EQ(first.changedIn(Box::of(kSize)), 0);
   EXPECT_EQ(second.changedIn(Box::of(kSize)), 45);
   EXPECT_EQ(second.sequence, first.sequence + 1);
@@ -47,7 +46,7 @@ TEST(SpotBackground, SkipsAVeryLateFrameAndLeavesAGap) {
   Harness harness("spotbackground objects=true", videoCaps(kSize));
   gst_harness_set_live(harness.get(), TRUE);
   harness.seek(0s);
-  const Motion before = motionAfter(harness, frameWith(kSize, {}));
+  const background::Motion before = motionAfter(harness, frameWith(kSize, {}));
 
   const auto pushAt = [&](Duration due, Duration now) {
     gst_harness_set_time(harness.get(), now.count());
@@ -59,7 +58,7 @@ TEST(SpotBackground, SkipsAVeryLateFrameAndLeavesAGap) {
   const BufferPtr late = pushAt(40ms, 900ms);
   EXPECT_FALSE(readMotion(late.get()));
   EXPECT_FALSE(readScene(late.get()).value_or(Scene{}).searchLag);
-  const Motion after = readMotion(pushAt(1s, 1s).get()).value_or(Motion{});
+  const background::Motion after = readMotion(pushAt(1s, 1s).get()).value_or(background::Motion{});
   EXPECT_EQ(after.sequence, before.sequence + 2);
   EXPECT_EQ(after.changedIn(Box::of(kSize)), 64);
 }
@@ -70,7 +69,7 @@ TEST(SpotBackground, MarksCutsOnBothMetas) {
   int frame = 0;
   pipeline.onBuffer("sink", [&](GstBuffer* buffer) {
     const bool cut = readScene(buffer).value_or(Scene{}).cut;
-    EXPECT_EQ(readMotion(buffer).value_or(Motion{}).cut, cut);
+    EXPECT_EQ(readMotion(buffer).value_or(background::Motion{}).cut, cut);
     if (cut)
       cuts.push_back(frame);
     ++frame;
@@ -156,4 +155,4 @@ TEST(SpotBackground, BoxesTheWalkersOfRealFootage) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

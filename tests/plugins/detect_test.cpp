@@ -35,7 +35,7 @@ std::vector<Box> boxesIn(const Scene& scene) {
 std::vector<Box> openCvBoxes(LumaPlane luma, const char* name, double scaleFactor, int minNeighbors,
                              int minSize, int maxSize) {
   std::vector<cv::Rect> found;
-  cv::CascadeClassifier(Cascade::load(name).path())
+  cv::CascadeClassifier(cascade::Cascade::load(name).path())
       .detectMultiScale(toMat(luma), found, scaleFactor, minNeighbors, 0, {minSize, minSize},
                         {maxSize, maxSize});
   std::vector<Box> boxes;
@@ -93,7 +93,7 @@ TEST(Detect, GivesOpenCvsBoxesWithOtherSettings) {
 
 TEST(Detect, NamesWhatIsWrongOnTheBus) {
   const Scratch scratch;
-  const std::string whole = readFile(Cascade::load("lbpcascade_frontalface").path());
+  const std::string whole = readFile(cascade::Cascade::load("lbpcascade_frontalface").path());
   for (const std::string& path :
        {scratch.path("missing.xml"), scratch.write("empty.xml", ""),
         scratch.write("cut short.xml", whole.substr(0, 5000)), scratch.folder()})

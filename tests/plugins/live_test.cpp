@@ -9,11 +9,10 @@
 
 #include "spotter_checks.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace test;
 
 #ifdef __SANITIZE_THREAD__
 // One search then takes seconds, so no frame is held to its time.
@@ -210,4 +209,4 @@ TEST(Live, TheRtspExampleAppendsEachConnection) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

@@ -14,10 +14,9 @@
 #include <unistd.h>
 #endif
 
-namespace spot {
+namespace spot::test {
 namespace {
 
-using namespace test;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -196,4 +195,4 @@ TEST(Metadata, ObjectsCrossAUnixSocket) {
 #endif
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

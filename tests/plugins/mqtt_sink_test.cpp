@@ -12,11 +12,10 @@
 #include "support/files.h"
 #include "support/harness.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace test;
 using testing::Contains;
 using testing::HasSubstr;
 using testing::Not;
@@ -286,4 +285,4 @@ TEST_F(MqttSink, LeavesSigpipeAsItWas) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

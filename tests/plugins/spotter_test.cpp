@@ -7,11 +7,10 @@
 #include "spotter_checks.h"
 #include "support/stage.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace test;
 
 constexpr size_t kFrames = FaceClip::kFrames;
 
@@ -112,7 +111,7 @@ TEST(Spotter, AnAreaExcludedBeforeCapsHoldsThroughANewSize) {
     for (int i = 0; i < 3; ++i)
       scene = harness.analyse(toBuffer(staged(size, {kExcluded, kAllowed})));
     ASSERT_EQ(confirmedIn(scene).size(), 1U);
-    EXPECT_GT(overlap(faceIn(scene).box, kAllowed), 0.5);
+    EXPECT_GT(iou(faceIn(scene).box, kAllowed), 0.5);
   }
 }
 
@@ -250,4 +249,4 @@ TEST_F(PushedFrames, PropertiesMayChangeFromAnotherThread) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

@@ -57,7 +57,7 @@ TEST(SpotTrackArray, FollowsWithBothModels) {
     const std::vector<BoxF> boxes = follow(kSweet + model);
     ASSERT_THAT(boxes, SizeIs(12));
     for (int frame = 0; frame < 12; ++frame)
-      EXPECT_GT(overlap(boxes[frame], sweet(6 * frame)), 0.7) << model << ", frame " << frame;
+      EXPECT_GT(iou(boxes[frame], sweet(6 * frame)), 0.7) << model << ", frame " << frame;
   }
 }
 
@@ -80,7 +80,7 @@ TEST(SpotTrackArray, DetectionsStartTracksThatItCarriesOn) {
     const std::vector<Object> objects = confirmedIn(harness.analyse(panned(6 * frame), scene));
     ASSERT_THAT(objects, SizeIs(1)) << frame;
     EXPECT_EQ(objects[0].id, TrackId{1});
-    EXPECT_GT(overlap(objects[0].box, sweet(6 * frame)), 0.7) << frame;
+    EXPECT_GT(iou(objects[0].box, sweet(6 * frame)), 0.7) << frame;
   }
 }
 

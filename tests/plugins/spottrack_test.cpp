@@ -57,7 +57,7 @@ TEST(SpotTrack, FollowsTheBoxThatItIsGivenWithEachModel) {
       const Scene scene = harness.analyse(panned(3 * frame));
       ASSERT_THAT(confirmedIn(scene), SizeIs(1));
       EXPECT_EQ(scene.objects[0].id, TrackId{1});
-      ASSERT_GT(overlap(scene.objects[0].box, toFloat({150 - 3 * frame, 60, 80, 80})), least)
+      ASSERT_GT(iou(scene.objects[0].box, toFloat({150 - 3 * frame, 60, 80, 80})), least)
           << model << ", frame " << frame;
       EXPECT_EQ(scene.searchLag, 0s);
     }
@@ -157,8 +157,8 @@ TEST(SpotTrack, EndsAtACutWithOrWithoutABackgroundModel) {
 
 TEST(SpotTrack, FindsWalkersForSpotter) {
   const Clip clip = readClip(samplePath("vtest.avi"), {.frames = 25, .first = 180});
-  for (const auto& [quarry, label] : {std::pair{"people", "person"}, {"motion", "motion"}}) {
-    Harness harness("spotter latency=0 find=" + std::string(quarry),
+  for (const auto& [targetClass, label] : {std::pair{"people", "person"}, {"motion", "motion"}}) {
+    Harness harness("spotter latency=0 find=" + std::string(targetClass),
                     videoCaps(clip.frames[0].size(), "I420", 10));
     Scene scene;
     for (const OwnedFrame& frame : clip.frames) {
@@ -168,7 +168,7 @@ TEST(SpotTrack, FindsWalkersForSpotter) {
     }
     // Seven people are in view.
     const std::vector<Object> shown = confirmedIn(scene);
-    EXPECT_THAT(shown, SizeIs(AllOf(Ge(4U), Le(9U)))) << quarry;
+    EXPECT_THAT(shown, SizeIs(AllOf(Ge(4U), Le(9U)))) << targetClass;
     EXPECT_THAT(shown, Each(testing::Field(&Object::label, label)));
   }
 }

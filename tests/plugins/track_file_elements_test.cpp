@@ -5,11 +5,10 @@
 #include "support/files.h"
 #include "support/harness.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace test;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -220,4 +219,4 @@ TEST_F(TrackFiles, TenThousandObjectsGoRound) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

@@ -7,11 +7,10 @@
 #include "base/error.h"
 #include "support/harness.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace test;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -186,9 +185,9 @@ TEST_F(BaseElement, OnlyALiveStreamIsEverLate) {
 
 TEST_F(BaseElement, AnExceptionBecomesABusError) {
   push();
-  harness.set("probe", "fault", "the cause and the mend");
+  harness.set("probe", "fault", "the cause and the remedy");
   EXPECT_EQ(harness.push(blankBuffer(caps)), GST_FLOW_ERROR);
-  EXPECT_EQ(harness.error(), "the cause and the mend");
+  EXPECT_EQ(harness.error(), "the cause and the remedy");
 }
 
 TEST_F(BaseElement, AShortBufferIsABusError) {
@@ -219,4 +218,4 @@ TEST_F(BaseElement, PropertiesReadBackWithTheirDefaults) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

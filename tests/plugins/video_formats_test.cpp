@@ -5,10 +5,8 @@
 #include "base/video_format.h"
 #include "spotter_checks.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
-
-using namespace test;
 
 constexpr int kFrames = 6;
 
@@ -35,9 +33,9 @@ std::vector<std::string> everyFormat() {
 TEST(VideoFormats, EveryFormatGivesTheSameFace) {
   ASSERT_TRUE(plainFace().contains(FaceClip::kFace));
   for (const std::string& format : everyFormat())
-    EXPECT_GT(overlap(faceAfter("videoconvert ! video/x-raw,format=" + format + " ! spotter"),
-                      plainFace()),
-              0.85)
+    EXPECT_GT(
+        iou(faceAfter("videoconvert ! video/x-raw,format=" + format + " ! spotter"), plainFace()),
+        0.85)
         << format;
 }
 
@@ -87,7 +85,7 @@ TEST(VideoFormats, TinyAndOddFramesPassInEveryFormat) {
 TEST(VideoFormats, AnamorphicPixelsAreStretchedBack) {
   const BoxF face =
       faceAfter("videoscale ! video/x-raw,width=180,height=264,pixel-aspect-ratio=2/1 ! spotter");
-  EXPECT_GT(overlap({2 * face.x, face.y, 2 * face.width, face.height}, plainFace()), 0.8);
+  EXPECT_GT(iou({2 * face.x, face.y, 2 * face.width, face.height}, plainFace()), 0.8);
 }
 
 TEST(VideoFormats, ARotationTagIsObeyedOnce) {
@@ -106,10 +104,10 @@ TEST(VideoFormats, ARotationTagIsObeyedOnce) {
     last[1] = turned.analyse(BufferPtr(gst_buffer_copy(gst_sample_get_buffer(sample.get()))));
   }
   const BoxF face = plainFace();
-  EXPECT_GT(overlap(faceIn(last[0]).box,
-                    {face.y, FaceClip::kSize.width - face.right(), face.height, face.width}),
+  EXPECT_GT(iou(faceIn(last[0]).box,
+                {face.y, FaceClip::kSize.width - face.right(), face.height, face.width}),
             0.95);
-  EXPECT_GT(overlap(faceIn(last[1]).box, face), 0.95);
+  EXPECT_GT(iou(faceIn(last[1]).box, face), 0.95);
 }
 
 /// The clip's luma at (left, top) of a larger buffer that has other bytes around it.
@@ -173,4 +171,4 @@ TEST(VideoFormats, SharedLumaIsMadeAgainAfterThePixelsChange) {
 }
 
 }  // namespace
-}  // namespace spot
+}  // namespace spot::test

@@ -69,7 +69,7 @@ inline std::vector<Detection> toDetections(const std::vector<cv::Rect>& boxes,
   return found;
 }
 
-inline std::vector<Detection> toDetections(const std::vector<Group>& groups) {
+inline std::vector<Detection> toDetections(const std::vector<cascade::Group>& groups) {
   std::vector<Detection> found;
   found.reserve(groups.size());
   for (const auto& [box, neighbors, margin] : groups)
@@ -88,16 +88,18 @@ inline std::vector<Detection> detectWithOpenCv(cv::CascadeClassifier& peer, Luma
   return toDetections(boxes, neighbors);
 }
 
-inline std::vector<Sweep> sweepsFor(const Cascade& cascade, Size picture,
-                                    const DetectOptions& options) {
-  return fullSweeps(cascade, pyramidLevels(picture, cascade.window(), options.scaleFactor,
-                                           options.minSize, options.maxSize));
+inline std::vector<cascade::ScanJob> scanJobsFor(const cascade::Cascade& cascade, Size picture,
+                                                 const DetectOptions& options) {
+  return cascade::fullScanJobs(
+      cascade, cascade::pyramidLevels(picture, cascade.window(), options.scaleFactor,
+                                      options.minSize, options.maxSize));
 }
 
-inline std::vector<Detection> detect(Scanner& scanner, Workers& workers, const Cascade& cascade,
-                                     LumaPlane picture, const DetectOptions& options) {
-  const auto& hits = scanner.scan(picture, sweepsFor(cascade, picture.size(), options), workers);
-  return toDetections(groupHits(hits, options.minNeighbors, picture.size()));
+inline std::vector<Detection> detect(cascade::Scanner& scanner, Workers& workers,
+                                     const cascade::Cascade& cascade, LumaPlane picture,
+                                     const DetectOptions& options) {
+  const auto& hits = scanner.scan(picture, scanJobsFor(cascade, picture.size(), options), workers);
+  return toDetections(cascade::groupHits(hits, options.minNeighbors, picture.size()));
 }
 
 }  // namespace spot::test

@@ -12,6 +12,8 @@
 
 namespace spot::test {
 
+using namespace plugin;
+
 /// Starts GStreamer with this build's plugin. Everything here calls it.
 void initGStreamer();
 

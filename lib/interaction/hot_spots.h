@@ -10,7 +10,7 @@
 #include "scene/scene.h"
 #include "scene/selection.h"
 
-namespace spot {
+namespace spot::interaction {
 
 class HotSpots {
  public:
@@ -41,4 +41,4 @@ class HotSpots {
 /// a square whose side is the share `clickSize` of the frame's shorter side.
 BoxF draggedBox(PointF from, PointF to, Size frame, float clickSize);
 
-}  // namespace spot
+}  // namespace spot::interaction

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "render/redactor.h"
+#include "redaction/redactor.h"
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/box_text.h"
 
-namespace spot {
+namespace spot::redaction {
 namespace {
 
 using namespace std::chrono_literals;
@@ -37,7 +37,7 @@ const Object* Redactor::Held::find(const Object& object) const {
       order, std::pair(object.id, object.box.x - object.box.width), {}, keyOf);
   for (; index != order.end() && keyOf(*index) <= last; ++index) {
     const Object& other = scene->objects[*index];
-    if (overlap(other.box, object.box) >= kSamePlace && other.label == object.label)
+    if (iou(other.box, object.box) >= kSamePlace && other.label == object.label)
       return &other;
   }
   return nullptr;
@@ -81,9 +81,7 @@ void Redactor::completeSearch(const std::vector<Object>& found) {
   const auto known = std::ptrdiff_t(objects.size());
   for (const Object& object : found) {
     // One that is known keeps its id, by which it may be spared.
-    const auto same = [&](const Object& other) {
-      return overlap(other.box, object.box) >= kSamePlace;
-    };
+    const auto same = [&](const Object& other) { return iou(other.box, object.box) >= kSamePlace; };
     if (object.parent < 0 && std::none_of(objects.begin(), objects.begin() + known, same))
       objects.push_back(object);
   }
@@ -106,8 +104,8 @@ Redactor::Course Redactor::courseOf(const Object& object, size_t frame) const {
   return course;
 }
 
-std::vector<Secret> Redactor::oldestSecrets(const Selection& selection, float margin) const {
-  std::vector<Secret> secrets;
+std::vector<Region> Redactor::oldestRegions(const Selection& selection, float margin) const {
+  std::vector<Region> regions;
   const auto grown = [](const BoxF& box, float share) {
     return box.grown(share * box.width, share * box.height);
   };
@@ -115,7 +113,7 @@ std::vector<Secret> Redactor::oldestSecrets(const Selection& selection, float ma
   for (const size_t index : oldest.order) {
     const Object& object = oldest.scene->objects[index];
     if (selection.contains(*oldest.scene, object))
-      secrets.push_back({grown(object.box, margin), object.box});
+      regions.push_back({grown(object.box, margin), object.box});
   }
 
   for (size_t later = 1; later < frames_.size(); ++later) {
@@ -134,10 +132,10 @@ std::vector<Secret> Redactor::oldestSecrets(const Selection& selection, float ma
       const BoxF found = grown(object.box, margin + kStray * seconds);
       const BoxF earlier{found.x - velocity.x * seconds, found.y - velocity.y * seconds,
                          found.width, found.height};
-      secrets.push_back({hull(found, earlier), object.box});
+      regions.push_back({hull(found, earlier), object.box});
     }
   }
-  return secrets;
+  return regions;
 }
 
 void Redactor::clear() {
@@ -145,4 +143,4 @@ void Redactor::clear() {
   searchedUpTo_ = Duration::min();
 }
 
-}  // namespace spot
+}  // namespace spot::redaction

@@ -4,20 +4,20 @@
 #include "background/cut_detector.h"
 #include "image/picture.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Finds cuts for a tracker that has no background model upstream. It reads a fixed number of
 /// samples, so its cost does not follow the size of the frame.
-class ShotWatcher {
+class ShotDetector {
  public:
   bool startsShot(const Picture& picture, Duration elapsed);
   /// The next picture does not follow the last.
   void reset() { cuts_.reset(); }
 
  private:
-  CutDetector cuts_;
+  background::CutDetector cuts_;
   Image<std::uint8_t> samples_;
   Image<float> thumbnail_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -11,20 +11,20 @@
 #include "image/samples.h"
 #include "render/sprites.h"
 
-namespace spot {
+namespace spot::redaction {
 
 enum class Concealment { Blur, Pixelate, Fill };
 
 /// Something to hide.
-struct Secret {
+struct Region {
   BoxF area;    ///< All of it is hidden in full. A blur's soft edge lies outside.
   BoxF object;  ///< What is in the area. Its size sets how coarse the result is.
 };
 
 struct ConcealStyle {
   Concealment kind = Concealment::Blur;
-  int blocks = 4;   ///< How many values are left along the object's longer side.
-  Color color = 0;  ///< For filling. Its alpha is ignored: nothing may show through.
+  int blocks = 4;           ///< How many values are left along the object's longer side.
+  render::Color color = 0;  ///< For filling. Its alpha is ignored: nothing may show through.
 };
 
 /// Blur and pixelation both keep only the means of a coarse grid, so neither can be sharpened back,
@@ -32,14 +32,14 @@ struct ConcealStyle {
 class Concealer {
  public:
   /// Boxes must be finite.
-  void conceal(const Frame& frame, std::span<const Secret> secrets, const ConcealStyle& style);
+  void conceal(const Frame& frame, std::span<const Region> regions, const ConcealStyle& style);
 
  private:
   /// The cells along one side of a block: where each starts, in samples, and where the last ends.
   using Borders = std::vector<int>;
 
-  void concealOne(const Frame& frame, const Secret& secret, const ConcealStyle& style);
-  void fill(const ChannelSamples& channel, const Box& block, Color color);
+  void concealOne(const Frame& frame, const Region& region, const ConcealStyle& style);
+  void fill(const ChannelSamples& channel, const Box& block, render::Color color);
   /// Reads the block into samples_, and its cells' means into means_.
   void average(const ChannelSamples& channel, const Box& block);
   void pixelate(const ChannelSamples& channel, const Box& block);
@@ -53,4 +53,4 @@ class Concealer {
   Image<float> widened_;
 };
 
-}  // namespace spot
+}  // namespace spot::redaction

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "render/hot_spots.h"
+#include "interaction/hot_spots.h"
 
 #include <algorithm>
 
-namespace spot {
+namespace spot::interaction {
 
 std::optional<Object> HotSpots::Still::objectAt(PointF point, const Selection& selection) const {
   std::optional<Object> smallest;
@@ -47,4 +47,4 @@ BoxF draggedBox(PointF from, PointF to, Size frame, float clickSize) {
   return intersection(boxAround(from, side, side), BoxF::of(frame));
 }
 
-}  // namespace spot
+}  // namespace spot::interaction

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "tracking/shot_watcher.h"
+#include "tracking/shot_detector.h"
 
-namespace spot {
+namespace spot::tracking {
 
-bool ShotWatcher::startsShot(const Picture& picture, Duration elapsed) {
+bool ShotDetector::startsShot(const Picture& picture, Duration elapsed) {
   constexpr int kMostCells = 48;  // To a side.
   const Size full = picture.size();
   const int cellSide = (std::max(full.width, full.height) - 1) / kMostCells + 1;
@@ -25,4 +25,4 @@ bool ShotWatcher::startsShot(const Picture& picture, Duration elapsed) {
   return cuts_.startsShot(thumbnail_.plane(), elapsed);
 }
 
-}  // namespace spot
+}  // namespace spot::tracking

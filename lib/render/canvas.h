@@ -9,20 +9,20 @@
 #include "image/mapping.h"
 #include "render/sprites.h"
 
-namespace spot {
+namespace spot::render {
 
-/// The frame as the viewer sees it, for laying out graphics. Stage coordinates are the frame's own
+/// The frame as the viewer sees it, for laying out graphics. Canvas coordinates are the frame's own
 /// pixels turned upright, so a sprite goes from one to the other without resampling.
-class Stage {
+class Canvas {
  public:
-  Stage() = default;
-  Stage(Size frame, double pixelAspect, Orientation orientation)
+  Canvas() = default;
+  Canvas(Size frame, double pixelAspect, Orientation orientation)
       : mapping_(frame, 1, orientation), frameAspect_(float(pixelAspect)) {}
 
   Size frameSize() const { return mapping_.frameSize(); }
   float frameAspect() const { return frameAspect_; }
   Size size() const { return mapping_.pictureSize(); }
-  /// The width of a pixel of the stage over its height.
+  /// The width of a pixel of the canvas over its height.
   float aspect() const {
     return mapping_.orientation().transpose ? 1 / frameAspect_ : frameAspect_;
   }
@@ -43,11 +43,11 @@ class Stage {
     return layerOf(std::move(sprite), inFrame.x, inFrame.y, opacity);
   }
 
-  bool operator==(const Stage&) const = default;
+  bool operator==(const Canvas&) const = default;
 
  private:
   Mapping mapping_;
   float frameAspect_ = 1;
 };
 
-}  // namespace spot
+}  // namespace spot::render

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "tracking/people.h"
+#include "search/people.h"
 
 #include <span>
 
 #include "scene/placement.h"
 
-namespace spot {
+namespace spot::search {
 namespace {
 
 constexpr const char* kSilhouette = "motion";
@@ -56,7 +56,7 @@ bool placeBody(Object& body, std::span<Object* const> silhouettes) {
   box = boxAround(box.center(), kBodyWidth * box.width, kBodyHeight * box.height);
   for (Object* const silhouette : silhouettes) {
     const BoxF& shape = silhouette->box;
-    if (isUpright(shape) && overlap(shape, box) >= kAgreement) {
+    if (isUpright(shape) && iou(shape, box) >= kAgreement) {
       judge(*silhouette, kBothAgree);
       return false;
     }
@@ -93,4 +93,4 @@ void fusePeople(Scene& scene) {
   clipScene(scene);  // Removes what was emptied.
 }
 
-}  // namespace spot
+}  // namespace spot::search

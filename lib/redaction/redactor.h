@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "base/duration.h"
-#include "render/concealer.h"
+#include "redaction/concealer.h"
 #include "scene/scene.h"
 #include "scene/selection.h"
 
-namespace spot {
+namespace spot::redaction {
 
 /// Keeps the scenes of the frames that its user holds back, all of one shot.
 class Redactor {
@@ -32,7 +32,7 @@ class Redactor {
 
   /// What to hide in the oldest frame: its own objects in any state, and those that turn up after
   /// it, wherever they could have been. `margin` is a share of an object's size, on each side.
-  std::vector<Secret> oldestSecrets(const Selection& selection, float margin) const;
+  std::vector<Region> oldestRegions(const Selection& selection, float margin) const;
   void pop() { frames_.pop_front(); }
 
   /// Forgets all frames, for a new shot.
@@ -70,4 +70,4 @@ class Redactor {
   Duration searchedUpTo_ = Duration::min();
 };
 
-}  // namespace spot
+}  // namespace spot::redaction

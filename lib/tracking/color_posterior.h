@@ -7,7 +7,7 @@
 #include "base/geometry.h"
 #include "image/picture.h"
 
-namespace spot {
+namespace spot::tracking {
 
 /// Each pixel's place in a cube of 16 levels of luma and of each colour difference.
 using ColorBins = Image<std::uint16_t>;
@@ -16,9 +16,9 @@ void binColorCube(const Image<std::uint8_t>& luma, const Chroma& chroma, ColorBi
 
 /// For each colour, the chance that a pixel of it belongs to the target and not to its surroundings
 /// (Bertinetto et al., "Staple", 2016). On grey video a colour is a level of luma.
-class ColorOdds {
+class ColorPosterior {
  public:
-  ColorOdds();
+  ColorPosterior();
 
   /// `target` is in pixels of `bins`, and well inside them. A rate of 1 forgets all else.
   void learn(const ColorBins& bins, const BoxF& target, float rate);
@@ -30,4 +30,4 @@ class ColorOdds {
   std::vector<float> chances_;
 };
 
-}  // namespace spot
+}  // namespace spot::tracking

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "render/concealer.h"
+#include "redaction/concealer.h"
 
 #include <algorithm>
 #include <array>
@@ -7,13 +7,15 @@
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "render/concealer.cpp"
+#define HWY_TARGET_INCLUDE "redaction/concealer.cpp"
 #include <hwy/foreach_target.h>
 
 #include "image/samples-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::redaction::HWY_NAMESPACE {
+
+using namespace spot::HWY_NAMESPACE;  // samples-inl.h
 namespace {
 
 void sumColumns(Plane<const std::uint16_t> plane, float* sums) {
@@ -80,11 +82,11 @@ void blurRow(Plane<const float> widened, int y, int height, const float* cover, 
 }
 
 }  // namespace
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::redaction::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::redaction {
 
 HWY_EXPORT(sumColumns);
 HWY_EXPORT(widenRow);
@@ -140,30 +142,30 @@ float coverAt(float position, float start, float end, float edge) {
 
 }  // namespace
 
-void Concealer::conceal(const Frame& frame, std::span<const Secret> secrets,
+void Concealer::conceal(const Frame& frame, std::span<const Region> regions,
                         const ConcealStyle& style) {
   // Thousands of overlapping areas would take seconds. One over them all hides no less.
   constexpr double kMostFrames = 32;
   const BoxF whole = BoxF::of(frame.size());
   double work = 0;
-  Secret all;
-  for (const Secret& secret : secrets) {
-    const BoxF visible = intersection(secret.area, whole);
+  Region all;
+  for (const Region& region : regions) {
+    const BoxF visible = intersection(region.area, whole);
     work += visible.area();
     all.area = hull(all.area, visible);
-    if (longerSide(secret.object, frame) > longerSide(all.object, frame))
-      all.object = secret.object;
+    if (longerSide(region.object, frame) > longerSide(all.object, frame))
+      all.object = region.object;
   }
-  for (const Secret& secret : work > kMostFrames * whole.area() ? std::span(&all, 1) : secrets)
-    concealOne(frame, secret, style);
+  for (const Region& region : work > kMostFrames * whole.area() ? std::span(&all, 1) : regions)
+    concealOne(frame, region, style);
 }
 
-void Concealer::concealOne(const Frame& frame, const Secret& secret, const ConcealStyle& style) {
-  const Box area = wholeSamples(secret.area, frame);
+void Concealer::concealOne(const Frame& frame, const Region& region, const ConcealStyle& style) {
+  const Box area = wholeSamples(region.area, frame);
   if (area.empty())
     return;
   const auto aspect = float(frame.pixelAspect);
-  const float side = std::min(longerSide(secret.object, frame), float(kLongestSide));
+  const float side = std::min(longerSide(region.object, frame), float(kLongestSide));
   const float cell = side / float(style.blocks);
   const float edge = style.kind == Concealment::Blur ? std::max(side * kSoftEdge, 1.0F) : 0;
   const BoxF outer = toFloat(area).grown(edge / aspect, edge);
@@ -187,7 +189,7 @@ void Concealer::concealOne(const Frame& frame, const Secret& secret, const Conce
   }
 }
 
-void Concealer::fill(const ChannelSamples& channel, const Box& block, Color color) {
+void Concealer::fill(const ChannelSamples& channel, const Box& block, render::Color color) {
   const ColorWeights weights = channel.weights();
   const float value = channel.zero() + (weights.red * float(color >> 16 & 0xFF) +
                                         weights.green * float(color >> 8 & 0xFF) +
@@ -245,5 +247,5 @@ void Concealer::blur(const ChannelSamples& channel, const Box& block, const BoxF
   channel.write(block, samples_.plane());
 }
 
-}  // namespace spot
+}  // namespace spot::redaction
 #endif

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "tracking/color_odds.h"
+#include "tracking/color_posterior.h"
 
 #include "tracking/rates.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tracking/color_odds.cpp"
+#define HWY_TARGET_INCLUDE "tracking/color_posterior.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/highway.h>
@@ -12,7 +12,7 @@
 #include "tracking/levels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace spot::HWY_NAMESPACE {
+namespace spot::tracking::HWY_NAMESPACE {
 
 void binCubeRow(const std::uint8_t* luma, const std::uint8_t* blue, const std::uint8_t* red,
                 int width, std::uint16_t* bins) {
@@ -52,11 +52,11 @@ void divideShares(const float* target, const float* surroundings, int count, flo
   }
 }
 
-}  // namespace spot::HWY_NAMESPACE
+}  // namespace spot::tracking::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace spot {
+namespace spot::tracking {
 namespace {
 
 constexpr int kBins = 16 * 16 * 16;
@@ -86,9 +86,9 @@ void binColorCube(const Image<std::uint8_t>& luma, const Chroma& chroma, ColorBi
     binRow(luma.row(y), chroma.blue.row(y), chroma.red.row(y), bins.size().width, bins.row(y));
 }
 
-ColorOdds::ColorOdds() : target_(kBins), surroundings_(kBins), chances_(kBins) {}
+ColorPosterior::ColorPosterior() : target_(kBins), surroundings_(kBins), chances_(kBins) {}
 
-void ColorOdds::learn(const ColorBins& bins, const BoxF& target, float rate) {
+void ColorPosterior::learn(const ColorBins& bins, const BoxF& target, float rate) {
   HWY_DYNAMIC_DISPATCH(fade)(target_.data(), kBins, 1 - rate);
   HWY_DYNAMIC_DISPATCH(fade)(surroundings_.data(), kBins, 1 - rate);
 
@@ -107,5 +107,5 @@ void ColorOdds::learn(const ColorBins& bins, const BoxF& target, float rate) {
   HWY_DYNAMIC_DISPATCH(divideShares)(target_.data(), surroundings_.data(), kBins, chances_.data());
 }
 
-}  // namespace spot
+}  // namespace spot::tracking
 #endif

@@ -3,7 +3,7 @@
 
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::search {
 
 /// Joins the silhouettes labelled "motion" and the body cascade's boxes labelled "person" into one
 /// "person" each. Silhouettes are found reliably and fit well, but merge and may be of anything;
@@ -11,4 +11,4 @@ namespace spot {
 /// might be a person is Tentative. Objects with other labels are left alone.
 void fusePeople(Scene& scene);
 
-}  // namespace spot
+}  // namespace spot::search

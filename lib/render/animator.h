@@ -8,18 +8,18 @@
 #include "base/geometry.h"
 #include "scene/scene.h"
 
-namespace spot {
+namespace spot::render {
 
 /// The objects that graphics follow, with what one frame cannot tell: how far each has faded in or
 /// out, a size that does not tremble, and where it has been.
-class Cast {
+class Animator {
  public:
   struct Footprint {
     PointF point;
     Duration time;
   };
 
-  struct Member {
+  struct State {
     Object object;        ///< As last seen.
     bool present = true;  ///< False while it fades out.
     float fade = 0;       ///< Rises and falls evenly, in 0..1.
@@ -42,13 +42,13 @@ class Cast {
   void cut();
 
   /// In order of id, so that overlapping graphics keep their order.
-  const std::vector<Member>& members() const { return members_; }
+  const std::vector<State>& states() const { return states_; }
   Duration now() const { return now_; }
 
  private:
-  std::vector<Member> members_;
+  std::vector<State> states_;
   Duration now_{};
   bool opening_ = true;
 };
 
-}  // namespace spot
+}  // namespace spot::render

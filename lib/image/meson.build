@@ -1,4 +1,6 @@
 image_sources = [
+  'bgr_kernels.cpp',
+  'bgr_sampler.cpp',
   'blend.cpp',
   'luma_rows.cpp',
   'mapping.cpp',

@@ -50,6 +50,8 @@ class Picture {
   void sampleChroma(const BoxF& window, Size size, Chroma& out) const;
 
  private:
+  friend class BgrSampler;
+
   Frame frame_;
   Mapping mapping_;
   LumaSource source_;

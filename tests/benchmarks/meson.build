@@ -23,3 +23,6 @@ endif
 foreach name, parts : benchmarks
   executable(name + '-benchmark', parts[0], dependencies: [parts[1], support_dep, benchmark_dep])
 endforeach
+
+# network_benchmark.py loads this.
+shared_module('network-benchmark', 'network_benchmark.cpp', dependencies: network_dep)

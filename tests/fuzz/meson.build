@@ -3,6 +3,7 @@ fuzzers = {
   'box_text': base_dep,
   'cascade': cascade_dep,
   'cascade_list': search_dep,
+  'network': network_dep,
   'track_file': formats_dep,
 }
 

@@ -7,6 +7,10 @@ lib_tests += {'formats': [['exporter_test.cpp', 'track_file_test.cpp'], [formats
 lib_tests += {'image': [['picture_test.cpp'], [image_dep]]}
 lib_tests += {'filter': [['filter_kernels_test.cpp', 'particle_filter_test.cpp'], [tracking_dep]]}
 lib_tests += {'cascade': [['cascade_file_test.cpp', 'cascade_scan_test.cpp'], [cascade_dep, opencv_peer_dep]]}
+lib_tests += {'network': [
+  ['bgr_sampler_test.cpp', 'network_model_test.cpp', 'network_runner_test.cpp'],
+  [network_dep, opencv_dep, meson.get_compiler('cpp').find_library('opencv_dnn', dirs: opencv_dirs)],
+]}
 lib_tests += {'render': [['drawing_test.cpp', 'overlay_test.cpp', 'redactor_test.cpp'], [redaction_dep, interaction_dep]]}
 lib_tests += {'linear-array': [
   ['linear_array_machine_test.cpp', 'linear_array_regions_test.cpp', 'linear_array_tracker_test.cpp'],

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// A network as the kernels run it: layers in order, each reading maps that earlier ones make.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+namespace spot::network {
+
+/// Channels lie in blocks of this many on every instruction set, so one packing serves them all.
+inline constexpr int kBlock = 16;
+/// The channels of the input: blue, green and red.
+inline constexpr int kColors = 3;
+/// The columns of zeros on each side of an input row, which the stem's window may overhang.
+inline constexpr int kInputMargin = 4;
+/// The most channels that a layer reads or makes.
+inline constexpr int kMostChannels = 1024;
+/// The coarsest map has one cell for this many input pixels each way.
+inline constexpr int kLargestStride = 32;
+
+constexpr int blocksFor(int channels) { return (channels + kBlock - 1) / kBlock; }
+
+struct alignas(64) Block : std::array<float, kBlock> {};
+
+/// Rows from `begin` up to `end`.
+struct Rows {
+  int begin = 0;
+  int end = 0;
+
+  int count() const { return end - begin; }
+};
+
+/// Output cell i reads `size` cells from i * step - pad on, along both axes.
+struct Window {
+  int size = 1;
+  int step = 1;
+  int pad = 0;
+
+  bool operator==(const Window&) const = default;
+};
+
+/// Consecutive channels of a layer's map.
+struct Slice {
+  int layer = 0;
+  int first = 0;
+  int count = 0;
+  bool sigmoid = false;  ///< Still to be applied, which only a head does.
+};
+
+enum class Activation { None, Relu, Silu };
+
+struct Layer {
+  enum class Kind {
+    Input,
+    Stem,       ///< The convolution that reads the input, with a step of 2.
+    Pointwise,  ///< A 1x1 convolution of all its sources, which so need no concatenation.
+    Depthwise,  ///< 3x3.
+    MaxPool,
+    Upsample,  ///< Twice each way, to the nearest cell.
+    Add,
+    Head,  ///< Gathers slices into whole cells, for the caller.
+  };
+
+  Kind kind = Kind::Input;
+  std::vector<int> sources{};
+  int channels = kColors;
+  int stride = 1;  ///< Input pixels from cell to cell.
+  Window window{};
+  Activation activation = Activation::None;
+
+  int taps = 0;                  ///< The products in each sum of a convolution.
+  std::vector<Block> weights{};  ///< For each block of channels, its taps in order.
+  std::vector<Block> biases{};
+
+  std::vector<Slice> slices{};  ///< Of a head.
+  std::vector<int> readers{};   ///< The layers that have this one as a source.
+
+  int blocks() const { return blocksFor(channels); }
+  float& weight(int channel, int tap) {
+    return weights[channel / kBlock * taps + tap][channel % kBlock];
+  }
+  float& bias(int channel) { return biases[channel / kBlock][channel % kBlock]; }
+
+  /// The rows of the sources that `rows` are made from, some of which may lie outside the map.
+  Rows sourceRows(Rows rows) const {
+    if (kind == Kind::Upsample)
+      return {rows.begin / 2, (rows.end + 1) / 2};
+    return {rows.begin * window.step - window.pad,
+            (rows.end - 1) * window.step - window.pad + window.size};
+  }
+};
+
+/// A layer's output during a pass: for each block of channels, a ring of the latest rows. The
+/// input and the heads have one such ring, with all the channels of a cell together.
+struct Map {
+  float* data = nullptr;
+  int columns = 0;
+  int rows = 0;
+  int ringRows = 0;
+  std::ptrdiff_t rowPitch = 0;
+  std::ptrdiff_t blockPitch = 0;
+
+  float* row(int y, int block = 0) const {
+    return data + block * blockPitch + y % ringRows * rowPitch;
+  }
+};
+
+}  // namespace spot::network

@@ -1,0 +1,18 @@
+network_sources = files(
+  'heads.cpp',
+  'kernels.cpp',
+  'lowering.cpp',
+  'model.cpp',
+  'onnx.cpp',
+  'runner.cpp',
+  'schedule.cpp',
+)
+
+network_dep = declare_dependency(
+  dependencies: image_dep,
+  link_with: static_library('network', network_sources,
+    cpp_args: '-DSPOT_MODEL_FOLDERS="@0@"'.format(':'.join(model_folders)),
+    dependencies: [image_dep, highway_dep],
+    kwargs: lib_options,
+  ),
+)

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "network/model.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <sstream>
+
+#include "base/error.h"
+#include "network/heads.h"
+
+namespace spot::network {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr off_t kLargestFile = 16 << 20;
+
+[[noreturn]] void refuse(const std::string& path, const std::string& cause,
+                         Error::Kind kind = Error::Kind::File) {
+  throw Error(kind, "Cannot use the model \"" + path + "\": " + cause +
+                        ". Run tools/fetch-models to get the right file.");
+}
+
+struct stat statusOf(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    const int error = errno;
+    refuse(path, std::generic_category().message(error),
+           error == ENOENT ? Error::Kind::NotFound : Error::Kind::File);
+  }
+  if (!S_ISREG(status.st_mode))
+    refuse(path, "it is a folder, a pipe or a device");
+  if (status.st_size > kLargestFile)
+    refuse(path, "it is larger than " + std::to_string(kLargestFile >> 20) + " MiB");
+  return status;
+}
+
+std::string contentOf(const fs::path& path, off_t size) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file)
+    refuse(path, std::generic_category().message(errno));
+  std::string content(size, '\0');
+  content.resize(file.read(content.data(), size).gcount());
+  return content;
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> Model::load(const fs::path& path, const std::vector<int>& keep) {
+  const struct stat file = statusOf(path);
+  auto key = std::tuple(file.st_dev, file.st_ino, file.st_size, file.st_ctim.tv_sec,
+                        file.st_ctim.tv_nsec, keep);
+  static std::mutex mutex;
+  static std::map<decltype(key), std::weak_ptr<const Model>> loaded;
+
+  const std::lock_guard lock(mutex);
+  std::erase_if(loaded, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<const Model>& entry = loaded[std::move(key)];
+  std::shared_ptr<const Model> model = entry.lock();
+  if (!model)
+    entry = model = std::make_shared<const Model>(contentOf(path, file.st_size), path, keep);
+  return model;
+}
+
+Model::Model(std::string_view onnx, const std::string& name, const std::vector<int>& keep) {
+  try {
+    layers_ = withHeads(lower(onnx::read(onnx)), keep);
+  } catch (const Error& error) {
+    refuse(name, error.what());
+  }
+  for (const Layer& layer : layers_)
+    if (layer.kind == Layer::Kind::Head)
+      heads_.push_back({layer.stride, layer.channels});
+}
+
+std::optional<fs::path> findModel(std::string_view fileName) {
+  const char* own = std::getenv("SPOTTER_MODEL_PATH");
+  std::istringstream folders(std::string(own ? own : "") + ":" + SPOT_MODEL_FOLDERS);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::error_code error;
+    if (fs::path path = fs::path(folder) / fileName; !folder.empty() && fs::exists(path, error))
+      return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace spot::network

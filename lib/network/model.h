@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "network/layer.h"
+
+namespace spot::network {
+
+/// A fully convolutional network, read from an ONNX file. Immutable, so any threads may share it.
+///
+/// Its outputs become one head for each stride, the finest first. A head has the channels of all
+/// outputs of its stride, in the file's order and with their sigmoids applied.
+class Model {
+ public:
+  struct HeadShape {
+    int stride = 0;
+    int channels = 0;
+
+    bool operator==(const HeadShape&) const = default;
+  };
+
+  /// Gives the same object for as long as anyone holds it and the file is unchanged. If `keep`
+  /// lists channels, each head has only those, in that order. Throws Error.
+  static std::shared_ptr<const Model> load(const std::filesystem::path& path,
+                                           const std::vector<int>& keep = {});
+
+  /// From a file's content. `name` is for messages. Throws Error.
+  Model(std::string_view onnx, const std::string& name, const std::vector<int>& keep = {});
+
+  const std::vector<HeadShape>& heads() const { return heads_; }
+  /// The input first and the heads last.
+  const std::vector<Layer>& layers() const { return layers_; }
+
+ private:
+  std::vector<Layer> layers_;
+  std::vector<HeadShape> heads_;
+};
+
+/// Looks in the folders of SPOTTER_MODEL_PATH, then in the build's and the installed one.
+std::optional<std::filesystem::path> findModel(std::string_view fileName);
+
+}  // namespace spot::network

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "network/runner.h"
+
+#include <algorithm>
+#include <climits>
+#include <string>
+
+#include "base/error.h"
+#include "network/kernels.h"
+
+namespace spot::network {
+namespace {
+
+constexpr std::size_t kMostBytes = std::size_t(1) << 30;
+/// Less work than this is not worth handing to another thread.
+constexpr double kLeastJob = 10000;
+
+[[noreturn]] void refuse(Size input, const std::string& cause) {
+  throw Error(Error::Kind::Setting, "A network cannot run on " + std::to_string(input.width) + "x" +
+                                        std::to_string(input.height) + " pixels: " + cause + ".");
+}
+
+}  // namespace
+
+Runner::Runner(std::shared_ptr<const Model> model, Workers* workers)
+    : model_(std::move(model)),
+      workers_(workers),
+      samplers_(workers ? workers->count() : 1),
+      schedule_(model_->layers()),
+      maps_(model_->layers().size()),
+      heads_(model_->heads().size()) {}
+
+void Runner::reserve(Size input) {
+  const Size size{std::max(input.width, reserved_.width), std::max(input.height, reserved_.height)};
+  if (size == reserved_)
+    return;
+  // A narrower input has taller bands, and may need more memory.
+  std::size_t floats = 0;
+  for (int width = kLargestStride; width <= size.width; width += kLargestStride) {
+    schedule_.plan({width, size.height}, int(samplers_.size()));
+    floats = std::max(floats, schedule_.floats());
+  }
+  if (floats * sizeof(float) > kMostBytes)
+    refuse(size, "this model would need more than 1 GiB. Search a smaller picture");
+  memory_ = std::make_unique_for_overwrite<Block[]>(floats / kBlock);
+  for (BgrSampler& sampler : samplers_)
+    sampler.reserve(size.width);
+  reserved_ = size;
+}
+
+void Runner::start(const BoxF& window, Size input, std::uint8_t outside) {
+  for (const int side : {input.width, input.height})
+    if (side <= 0 || side > kLongestInput || side % kLargestStride != 0)
+      refuse(input, "each side must be a multiple of 32, up to " + std::to_string(kLongestInput));
+  if (input != planned_) {
+    planned_ = {};
+    reserve(input);
+    schedule_.plan(input, int(samplers_.size()));
+    schedule_.place(memory_[0].data(), maps_);
+    planned_ = input;
+  }
+  for (std::size_t i = 0; i < heads_.size(); ++i) {
+    const auto [stride, channels] = model_->heads()[i];
+    const Map& map = maps_[maps_.size() - heads_.size() + i];
+    heads_[i] = {stride, map.columns, map.rows, channels, 0, map.data, map.rowPitch};
+  }
+  view_ = {window, input, outside};
+  next_ = 0;
+  workDone_ = 0;
+  inputRowsRead_ = 0;
+}
+
+void Runner::advance(double share, int inputRow, const auto& readInput) {
+  const int firstHead = int(maps_.size() - heads_.size());
+  for (; !finished() && (share >= 1 || workDone_ < share * schedule_.work()); ++next_) {
+    const Schedule::Step& step = schedule_.steps()[next_];
+    const Rows rows = step.rows;
+    if (step.layer == 0 && rows.begin >= inputRow)
+      return;
+    const int jobs =
+        std::min({int(samplers_.size()), rows.count(), 1 + int(step.work / kLeastJob)});
+    const auto job = [&](int index, int worker) {
+      const Rows part{rows.begin + rows.count() * index / jobs,
+                      rows.begin + rows.count() * (index + 1) / jobs};
+      if (step.layer == 0)
+        readInput(part, worker);
+      else
+        makeRows(model_->layers(), maps_, step.layer, part);
+    };
+    if (jobs > 1)
+      workers_->forEach(jobs, std::cref(job));
+    else
+      job(0, 0);
+    workDone_ += step.work;
+    if (step.layer == 0)
+      inputRowsRead_ = rows.end;
+    else if (step.layer >= firstHead)
+      heads_[step.layer - firstHead].finishedRows = rows.end;
+  }
+}
+
+void Runner::advance(const Picture& picture, double share, int inputRow) {
+  advance(share, inputRow, [&](Rows rows, int worker) {
+    for (int top = rows.begin; top < rows.end; top += BgrSampler::kMostRows) {
+      const int count = std::min(BgrSampler::kMostRows, rows.end - top);
+      const auto bgr = samplers_[worker].sample(picture, view_, top, count);
+      for (int y = 0; y < count; ++y)
+        writeInput(bgr.row(y), maps_[0], top + y);
+    }
+  });
+}
+
+void Runner::advanceToShare(const Picture& picture, double share) {
+  advance(picture, share, INT_MAX);
+}
+
+void Runner::advanceToRow(const Picture& picture, int row) { advance(picture, 1, row); }
+
+std::span<const Head> Runner::run(const Picture& picture, const BoxF& window, Size input,
+                                  std::uint8_t outside) {
+  start(window, input, outside);
+  advanceToShare(picture, 1);
+  return heads_;
+}
+
+std::span<const Head> Runner::run(std::span<const std::uint8_t> bgr, Size input) {
+  start({}, input);
+  const std::size_t pitch = std::size_t(input.width) * kColors;
+  if (bgr.size() != pitch * input.height)
+    refuse(input, "it was given " + std::to_string(bgr.size()) + " bytes");
+  advance(1, INT_MAX, [&](Rows rows, int) {
+    for (int y = rows.begin; y < rows.end; ++y)
+      writeInput(&bgr[y * pitch], maps_[0], y);
+  });
+  return heads_;
+}
+
+}  // namespace spot::network

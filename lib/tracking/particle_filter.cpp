@@ -237,7 +237,7 @@ class ParticleFilter final : public TargetFilter {
       if (!likelihood_->turn(radians))
         return;
       if (settleNear(picture, box_.center(), std::max(kPlainView, confidence_ + kBetter)))
-        return;
+        return size_.turn(radians);
       likelihood_->undoTurn();
     }
   }

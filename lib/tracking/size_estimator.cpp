@@ -76,4 +76,6 @@ void SizeEstimator::learn(const Picture& picture, const BoxF& box, float periods
   accumulate(usual_, 1 - rate, seen_, {kEven, filled(rate)});
 }
 
+void SizeEstimator::turn(float radians) { usual_ = turned(usual_, kSide, radians); }
+
 }  // namespace spot::tracking

@@ -14,6 +14,8 @@ class SizeEstimator {
   /// `box` about the same centre, resized as far as so many nominal frame periods allow.
   BoxF fit(const Picture& picture, const BoxF& box, float periods);
   void learn(const Picture& picture, const BoxF& box, float periods);
+  /// Turns the usual view with a target that has tilted, which would otherwise seem to grow.
+  void turn(float radians);
 
   /// The correlation of the view that was last fitted with the usual one.
   float likeness() const { return likeness_; }

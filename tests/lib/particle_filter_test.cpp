@@ -261,7 +261,7 @@ TEST(Adaptive, FollowsAHeadThatTiltsQuickly) {
               upright.luma().at(int(pivot.x + from.real()), int(pivot.y + from.imag()));
         }
       }
-      ASSERT_GT(iou(follower.see(frame), kFace), 0.7) << i;
+      ASSERT_GT(iou(follower.see(frame), kFace), 0.85) << i;
       ASSERT_GT(follower.filter->confidence(), 0.25) << i;
     }
   }

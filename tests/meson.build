@@ -41,5 +41,6 @@ if get_option('plugins').allowed()
   subdir('plugins')
   subdir('scripts')
 endif
+subdir('accuracy')
 subdir('benchmarks')
 subdir('fuzz')

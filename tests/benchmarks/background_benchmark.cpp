@@ -2,14 +2,12 @@
 // spotbackground at 1080p beside OpenCV's calls and stock `segmentation`, on one core.
 //
 // Usage: background-benchmark [CLIP]
-//        background-benchmark CLIP TRUTH FIRST
-// The second form scores mode=foreground against CDnet's masks, from frame FIRST, counted from 1.
 #include <cstdio>
-#include <exception>
 #include <opencv2/imgproc.hpp>
 
 #include "background/segmenter.h"
 #include "support/harness.h"
+#include "support/program.h"
 #include "support/timing.h"
 
 namespace spot::test {
@@ -102,48 +100,10 @@ void measureSpeed(const std::string& path) {
   printElement("spotbackground mode=foreground objects=true", stock);
 }
 
-void measureSilhouettes(const std::string& video, const std::string& truth, int first) {
-  Pipeline ours(decoded(video) +
-                " ! spotbackground mode=foreground output=mask ! appsink name=out sync=false "
-                "max-buffers=4");
-  Pipeline theirs(decoded(truth) +
-                  " ! video/x-raw,format=GRAY8 ! appsink name=out sync=false "
-                  "max-buffers=4");
-  const auto next = [](Pipeline& pipeline) {
-    const SamplePtr sample = pipeline.pull("out");
-    return sample ? textOf(gst_sample_get_buffer(sample.get())) : std::string();
-  };
-  ours.play();
-  theirs.play();
-  double hits = 0, misses = 0, falseAlarms = 0;
-  for (int frame = 1;; ++frame) {
-    const std::string mask = next(ours), labels = next(theirs);
-    if (mask.empty() || mask.size() != labels.size())
-      break;
-    // CDnet has 255 for moving, 0 and 50 for still, and other values for pixels not scored.
-    for (size_t i = 0; frame >= first && i < mask.size(); ++i) {
-      const auto label = std::uint8_t(labels[i]);
-      if (label == 255)
-        ++(mask[i] ? hits : misses);
-      else if (label <= 50 && mask[i])
-        ++falseAlarms;
-    }
-  }
-  if (hits + misses == 0)
-    throw std::runtime_error("Nothing was scored. " + ours.error() + theirs.error());
-  std::printf("recall %.3f  precision %.3f  F-measure %.3f\n", hits / (hits + misses),
-              hits / (hits + falseAlarms), 2 * hits / (2 * hits + misses + falseAlarms));
-}
-
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
-  if (argc == 4)
-    spot::test::measureSilhouettes(argv[1], argv[2], std::stoi(argv[3]));
-  else
-    spot::test::measureSpeed(argc > 1 ? argv[1] : spot::test::samplePath("vtest.avi"));
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+void runProgram(const Arguments& arguments) {
+  measureSpeed(arguments.empty() ? samplePath("vtest.avi") : arguments[0]);
 }
+
+}  // namespace spot::test

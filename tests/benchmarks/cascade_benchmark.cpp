@@ -15,6 +15,7 @@
 
 #include "support/cascade_peer.h"
 #include "support/footage.h"
+#include "support/program.h"
 #include "support/timing.h"
 
 namespace spot::test {
@@ -198,13 +199,7 @@ void run(std::vector<std::string> arguments) {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) {
-  try {
-    spot::test::run({argv + 1, argv + argc});
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
-  }
-}
+void runProgram(const Arguments& arguments) { run(arguments); }
+
+}  // namespace spot::test

@@ -52,31 +52,6 @@ inline ChainRun timeChain(const std::string& line, const Clip& clip, size_t ever
   return run;
 }
 
-/// How many of `wanted` have a box of their own in `among`.
-class Tally {
- public:
-  explicit Tally(double leastOverlap) : leastOverlap_(leastOverlap) {}
-
-  void add(std::span<const Object> wanted, std::vector<Object> among) {
-    for (const Object& object : wanted) {
-      const auto fit = [&](const Object& other) { return iou(object.box, other.box); };
-      const auto best = std::ranges::max_element(among, {}, fit);
-      ++wanted_;
-      if (best != among.end() && fit(*best) >= leastOverlap_) {
-        among.erase(best);
-        ++found_;
-      }
-    }
-  }
-
-  double share() const { return wanted_ > 0 ? double(found_) / wanted_ : 1; }
-
- private:
-  double leastOverlap_;
-  int wanted_ = 0;
-  int found_ = 0;
-};
-
 inline double geometricMean(std::span<const double> values) {
   double sum = 0;
   for (const double value : values)

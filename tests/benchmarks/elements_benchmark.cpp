@@ -13,6 +13,7 @@
 
 #include "support/files.h"
 #include "support/harness.h"
+#include "support/program.h"
 #include "support/timing.h"
 
 namespace spot::test {
@@ -282,14 +283,12 @@ void run(std::string_view only, const std::string& path) {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
-  const bool filtered = argc > 2 && std::string_view(argv[1]) == "--only";
-  const int clip = filtered ? 3 : 1;
-  spot::test::run(filtered ? argv[2] : "",
-                  argc > clip ? argv[clip] : spot::test::samplePath("Megamind.avi"));
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+void runProgram(const Arguments& arguments) {
+  const bool filtered = arguments.size() > 1 && arguments[0] == "--only";
+  const size_t clip = filtered ? 2 : 0;
+  run(filtered ? arguments[1] : "",
+      arguments.size() > clip ? arguments[clip] : samplePath("Megamind.avi"));
 }
+
+}  // namespace spot::test

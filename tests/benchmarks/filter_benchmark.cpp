@@ -15,10 +15,10 @@
 #include <opencv2/tracking.hpp>
 #include <set>
 #include <span>
-#include <sstream>
 
+#include "accuracy/scores.h"
 #include "linear_array/engine.h"
-#include "support/files.h"
+#include "support/program.h"
 #include "support/stage.h"
 #include "support/timing.h"
 #include "tracking/particle_filter.h"
@@ -43,14 +43,10 @@ struct Run {
 
 Sequence readSequence(const std::filesystem::path& folder) {
   Sequence sequence{folder.filename(), readClip(folder / "video.mp4"), {}};
-  std::istringstream lines(readFile(folder / "groundtruth.txt"));
-  for (std::string line; std::getline(lines, line);) {
-    BoxF& box = sequence.truth.emplace_back();
-    if (std::sscanf(line.c_str(), "%f,%f,%f,%f", &box.x, &box.y, &box.width, &box.height) != 4)
-      throw std::runtime_error(sequence.name + ": '" + line + "' is not x,y,width,height");
-  }
-  if (sequence.truth.size() != sequence.clip.frames.size() || sequence.truth.at(0).empty())
-    throw std::runtime_error(sequence.name + " needs a box for each frame, the first in view");
+  for (const auto& [frame, targets] : readTargetBoxes(folder / "groundtruth.txt"))
+    sequence.truth.push_back(targets.empty() ? BoxF{} : targets[0].box);
+  if (sequence.truth.size() != sequence.clip.frames.size())
+    throw std::runtime_error(sequence.name + " needs a box for each frame");
   return sequence;
 }
 
@@ -129,14 +125,14 @@ Run follow(const Sequence& sequence, cv::Tracker& peer) {
 /// The area under OTB's success curve, for boxes in whole pixels inside the frame, as exported.
 double successArea(const Sequence& sequence, const std::vector<BoxF>& boxes) {
   const Box frame = Box::of(sequence.clip.frames[0].size());
-  int successes = 0;
-  int trials = 0;
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    const BoxF exported = toFloat(intersection(rounded(boxes[i]), frame));
-    for (int step = 0; step <= 20 && !sequence.truth[i].empty(); ++step, ++trials)
-      successes += int(iou(exported, sequence.truth[i]) > step / 20.0);
+  Annotations truth;
+  Annotations run;
+  for (int i = 0; i < std::ssize(boxes); ++i) {
+    if (!sequence.truth[i].empty())
+      truth[i] = {{sequence.truth[i]}};
+    run[i] = {{toFloat(intersection(rounded(boxes[i]), frame))}};
   }
-  return double(successes) / trials;
+  return scoreTarget(truth, run).auc;
 }
 
 struct Contestant {
@@ -270,17 +266,15 @@ void measure(const std::string& option, const std::string& folder) {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
+void runProgram(const Arguments& arguments) {
   std::string option;
   std::string folder;
-  for (int i = 1; i < argc; ++i)
-    (argv[i][0] == '-' ? option : folder) = argv[i];
-  spot::test::pinToOneCore();
+  for (const std::string& word : arguments)
+    (word.starts_with('-') ? option : folder) = word;
+  pinToOneCore();
   cv::setNumThreads(1);
-  spot::test::measure(option, folder);
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+  measure(option, folder);
 }
+
+}  // namespace spot::test

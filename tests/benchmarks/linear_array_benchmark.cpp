@@ -6,13 +6,13 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <exception>
 
 #include "linear_array/engine.h"
 #include "support/footage.h"
+#include "support/program.h"
 #include "support/timing.h"
 
-namespace spot {
+namespace spot::test {
 namespace {
 
 struct Speed {
@@ -20,15 +20,15 @@ struct Speed {
   double instructions;
 };
 
-Speed measure(tracking::Model model, const test::Clip& clip) {
+Speed measure(tracking::Model model, const Clip& clip) {
   linear_array::Engine engine;
   const auto filter = engine.filters({.model = model})(1);
   const BoxF whole = BoxF::of(clip.frames.at(0).size());
   filter->start(clip.frames[0].picture(),
                 boxAround(whole.center(), whole.width / 20, whole.height / 8));
   engine.takeCost();
-  const double milliseconds = test::bestMilliseconds(3, [&] {
-    for (const test::OwnedFrame& frame : clip.frames)
+  const double milliseconds = bestMilliseconds(3, [&] {
+    for (const OwnedFrame& frame : clip.frames)
       filter->step(frame.picture(), clip.period);
   });
   const linear_array::Engine::Cost cost = engine.takeCost();
@@ -37,8 +37,8 @@ Speed measure(tracking::Model model, const test::Clip& clip) {
 }
 
 void run(const std::string& path) {
-  const test::Clip clip = test::readClip(path, {.frames = 30});
-  test::pinToOneCore();
+  const Clip clip = readClip(path, {.frames = 30});
+  pinToOneCore();
   std::printf("%-6s %-8s %9s %18s %9s\n", "model", "target", "frames/s", "M instructions/s",
               "speed-up");
   std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
@@ -59,11 +59,9 @@ void run(const std::string& path) {
 }
 
 }  // namespace
-}  // namespace spot
 
-int main(int argc, char** argv) try {
-  spot::run(argc > 1 ? argv[1] : spot::test::samplePath("vtest.avi"));
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+void runProgram(const Arguments& arguments) {
+  run(arguments.empty() ? samplePath("vtest.avi") : arguments[0]);
 }
+
+}  // namespace spot::test

@@ -14,6 +14,7 @@
 #include "base/video_format.h"
 #include "support/files.h"
 #include "support/harness.h"
+#include "support/program.h"
 #include "support/timing.h"
 
 namespace spot::test {
@@ -198,12 +199,7 @@ void run(std::vector<std::string> formats) {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
-  spot::test::run({argv + 1, argv + argc});
-  return 0;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}
+void runProgram(const Arguments& arguments) { run(arguments); }
+
+}  // namespace spot::test

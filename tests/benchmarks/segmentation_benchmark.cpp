@@ -7,10 +7,11 @@
 #include <malloc.h>
 
 #include <cstdio>
-#include <string_view>
 
+#include "accuracy/scores.h"
 #include "chain_timing.h"
 #include "support/cascade_peer.h"
+#include "support/program.h"
 #include "support/stage.h"
 
 namespace spot::test {
@@ -44,6 +45,15 @@ double openCvMilliseconds(const Clip& clip, const Settings& settings) {
   return (cpuMilliseconds() - start) / kOpenCvFrames;
 }
 
+Annotations annotationsOf(const ChainRun& run) {
+  Annotations annotations;
+  for (int frame = 0; frame < std::ssize(run.scenes); ++frame) {
+    for (const Object& object : run.scenes[frame].objects)
+      annotations[frame].push_back({object.box});
+  }
+  return annotations;
+}
+
 void compareWithOpenCv(const std::vector<std::string>& paths) {
   std::printf("%-22s %8s %8s %10s %7s %8s %7s %9s\n", "ms a frame", "OpenCV", "full", "segmented",
               "ratio", "windows", "recall", "precision");
@@ -53,17 +63,13 @@ void compareWithOpenCv(const std::vector<std::string>& paths) {
     const double peer = openCvMilliseconds(clip, {});
     const ChainRun full = timeChain(Settings{}.full(), clip);
     const ChainRun segmented = timeChain(Settings{}.segmented(), clip);
-    Tally recall(0.5);
-    Tally precision(0.5);
-    for (size_t i = 0; i < clip.frames.size(); ++i) {
-      recall.add(full.scenes[i].objects, segmented.scenes[i].objects);
-      precision.add(segmented.scenes[i].objects, full.scenes[i].objects);
-    }
+    const Annotations all = annotationsOf(full);
+    const Annotations kept = annotationsOf(segmented);
     ratios.push_back(peer / segmented.mean());
     std::printf("%-22s %8.1f %8.2f %10.2f %6.1fx %7.0f%% %7.3f %9.3f\n", clipName(path).c_str(),
                 peer, full.mean(), segmented.mean(), ratios.back(),
-                100 * segmented.windowsEvaluated / segmented.windowsPossible, recall.share(),
-                precision.share());
+                100 * segmented.windowsEvaluated / segmented.windowsPossible,
+                shareFound(all, kept, 0.5), shareFound(kept, all, 0.5));
   }
   std::printf("geometric mean: %.1fx\n", geometricMean(ratios));
 }
@@ -152,14 +158,12 @@ void repeatFigures() {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
-  using namespace spot::test;
+void runProgram(const Arguments& arguments) {
   pinToOneCore();
   cv::setNumThreads(0);
-  const bool paper = argc > 1 && argv[1] == std::string_view("--paper");
-  std::vector<std::string> paths(argv + 1 + paper, argv + argc);
+  const bool paper = !arguments.empty() && arguments[0] == "--paper";
+  std::vector<std::string> paths(arguments.begin() + paper, arguments.end());
   if (paths.empty())
     paths = {samplePath("vtest.avi")};
   if (paper) {
@@ -170,7 +174,6 @@ int main(int argc, char** argv) try {
     timeWorstCase(paths[0]);
     measureMemory(paths[0]);
   }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
 }
+
+}  // namespace spot::test

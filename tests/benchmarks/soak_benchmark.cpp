@@ -12,6 +12,7 @@
 #include <fstream>
 
 #include "support/harness.h"
+#include "support/program.h"
 
 namespace spot::test {
 namespace {
@@ -60,11 +61,10 @@ bool soak(int frames) {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
-  return spot::test::soak(argc > 1 ? std::stoi(argv[1]) : 500'000) ? 0 : 1;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+void runProgram(const Arguments& arguments) {
+  if (!soak(arguments.empty() ? 500'000 : std::stoi(arguments[0])))
+    throw std::runtime_error("No face was followed, or a box was not finite.");
 }
+
+}  // namespace spot::test

@@ -2,13 +2,10 @@
 // The whole of spotter beside the stock facedetect, on one core, from raw I420.
 //
 //     spotter-benchmark [CLIP...]
-//
-// Where a faces.jsonl in spotexport's format lies beside a clip, it gives recall and precision too.
 #include <cstdio>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "chain_timing.h"
+#include "support/program.h"
 
 namespace spot::test {
 namespace {
@@ -29,43 +26,17 @@ double percentile(const ChainRun& run, double share) {
   return times.empty() ? 0 : times[size_t(std::ceil(share * double(times.size()))) - 1];
 }
 
-/// Recall is of the clear faces, and precision against all. Detectors frame a face differently, so
-/// a loose overlap counts.
-void printAccuracy(const ChainRun& run, std::istream& labels) {
-  Tally recall(0.3);
-  Tally precision(0.3);
-  for (std::string line; std::getline(labels, line);) {
-    const auto frame = nlohmann::json::parse(line);
-    const auto index = frame.at("frame").get<size_t>();
-    if (index >= run.scenes.size())
-      break;
-    std::vector<Object> faces;
-    for (const auto& face : frame.at("objects"))
-      faces.push_back({{face.at("x"), face.at("y"), face.at("width"), face.at("height")},
-                       "face",
-                       face.at("confidence")});
-    precision.add(confirmedIn(run.scenes[index]), faces);
-    std::erase_if(faces,
-                  [](const Object& face) { return face.confidence < 0.8F || face.box.width < 40; });
-    recall.add(faces, confirmedIn(run.scenes[index]));
-  }
-  std::printf(" %7.3f %9.3f", recall.share(), precision.share());
-}
-
 void compareWithStock(const std::vector<std::string>& paths) {
-  std::printf("%-22s %9s %9s %7s %7s %7s %7s %7s %9s\n", "ms a frame", "stock", "spotter", "ratio",
-              "median", "99 %", "first", "recall", "precision");
+  std::printf("%-22s %9s %9s %7s %7s %7s %7s\n", "ms a frame", "stock", "spotter", "ratio",
+              "median", "99 %", "first");
   std::vector<double> ratios;
   for (const std::string& path : paths) {
     const Clip clip = readClip(path, {.frames = kMostFrames});
     const double stock = timeChain(kStock, clip, clip.frames.size() / kStockFrames + 1).mean();
     const ChainRun ours = timeChain(kOurs, clip);
-    std::printf("%-22s %9.1f %9.2f %6.1fx %7.2f %7.2f %7.1f", clipName(path).c_str(), stock,
+    std::printf("%-22s %9.1f %9.2f %6.1fx %7.2f %7.2f %7.1f\n", clipName(path).c_str(), stock,
                 ours.mean(), stock / ours.mean(), percentile(ours, 0.5), percentile(ours, 0.99),
                 ours.milliseconds[0]);
-    if (std::ifstream labels(path.substr(0, path.rfind('/') + 1) + "faces.jsonl"); labels)
-      printAccuracy(ours, labels);
-    std::printf("\n");
     if (clip.frames[0].size().height >= 720)
       ratios.push_back(stock / ours.mean());
   }
@@ -84,19 +55,14 @@ void compareSizes(const std::string& path) {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int argc, char** argv) try {
-  using namespace spot::test;
+void runProgram(const Arguments& arguments) {
   pinToOneCore();
   // facedetect complains of cascades that it does not need and no distribution has.
   g_setenv("OPENCV_LOG_LEVEL", "SILENT", FALSE);
-  std::vector<std::string> paths(argv + 1, argv + argc);
-  if (paths.empty())
-    paths = {samplePath("Megamind.avi")};
+  const Arguments paths = arguments.empty() ? Arguments{samplePath("Megamind.avi")} : arguments;
   compareWithStock(paths);
   compareSizes(paths.back());
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
 }
+
+}  // namespace spot::test

@@ -4,11 +4,11 @@
 //
 // Usage: track-files-benchmark
 #include <cstdio>
-#include <exception>
 
 #include "formats/track_file.h"
 #include "support/files.h"
 #include "support/harness.h"
+#include "support/program.h"
 #include "support/timing.h"
 
 namespace spot::test {
@@ -80,9 +80,7 @@ void run() {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main() try { spot::test::run(); } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}
+void runProgram(const Arguments&) { run(); }
+
+}  // namespace spot::test

@@ -1,81 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// spottrack with many targets, through the element.
-//
-//     tracks-benchmark           time against the number of targets, at 1080p
-//     tracks-benchmark FOLDER    accuracy on each MOTChallenge sequence in FOLDER
-//
-// A sequence is a folder with det.txt, gt.txt and video.mp4; PETS09-S2L1's video is vtest.avi.
+// The time that spottrack takes against the number of targets, through the element, at 1080p.
 #include <cstdio>
-#include <filesystem>
-#include <set>
-#include <sstream>
 
-#include "benchmarks/mot_score.h"
-#include "support/files.h"
 #include "support/harness.h"
+#include "support/program.h"
 #include "support/timing.h"
 
 namespace spot::test {
 namespace {
 
-constexpr int kSeeds = 5;
 constexpr Size kFullHd = {1920, 1080};
-
-/// The rows of frames 1, 1 + `every`, and so on.
-std::string thinned(const std::string& rows, int every) {
-  std::istringstream lines(rows);
-  std::string kept;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.empty() && (std::stoi(line) - 1) % every == 0)
-      kept += line + '\n';
-  }
-  return kept;
-}
-
-/// `analysis` ends with the start of the seed's property.
-void printAccuracy(const std::string& name, const std::string& video, const std::string& analysis,
-                   const MotFrames& truth) {
-  const Scratch scratch;
-  const std::string output = scratch.path("tracks.txt");
-  MotScore sum;
-  for (int seed = 0; seed < kSeeds; ++seed) {
-    std::ostringstream line;
-    line << decoded(video) << " ! " << analysis << seed
-         << " ! spotexport format=mot ! filesink location=" << quoted(output);
-    Pipeline pipeline(line.str());
-    if (!pipeline.run())
-      throw std::runtime_error(pipeline.error());
-    const MotScore score = scoreMot(truth, readMot(readFile(output), false));
-    for (const auto figure : {&MotScore::mota, &MotScore::idf1, &MotScore::recall,
-                              &MotScore::precision, &MotScore::switches})
-      sum.*figure += score.*figure;
-  }
-  std::printf("%-40s %6.3f %6.3f %7.3f %10.3f %9.1f\n", name.c_str(), sum.mota / kSeeds,
-              sum.idf1 / kSeeds, sum.recall / kSeeds, sum.precision / kSeeds,
-              sum.switches / kSeeds);
-}
-
-void measureAccuracy(const std::filesystem::path& folder) {
-  std::printf("%-40s %6s %6s %7s %10s %9s\n", "mean of 5 seeds", "MOTA", "IDF1", "recall",
-              "precision", "switches");
-  const Scratch scratch;
-  const std::set<std::filesystem::path> sequences(std::filesystem::directory_iterator{folder}, {});
-  for (const std::filesystem::path& sequence : sequences) {
-    if (!exists(sequence / "gt.txt"))
-      continue;
-    const std::string name = sequence.filename();
-    const std::string video =
-        name == "PETS09-S2L1" ? samplePath("vtest.avi") : (sequence / "video.mp4").string();
-    const MotFrames truth = readMot(readFile(sequence / "gt.txt"), true);
-    for (const int every : {1, 5}) {
-      const std::string file =
-          scratch.write("det.txt", thinned(readFile(sequence / "det.txt"), every));
-      printAccuracy(name + (every == 1 ? ", det.txt" : ", det.txt on every 5th frame"), video,
-                    "spotimport location=" + quoted(file) + " ! spottrack seed=", truth);
-    }
-    printAccuracy(name + ", spotter find=people", video, "spotter find=people track::seed=", truth);
-  }
-}
 
 /// `count` detections on a grid that fills the picture.
 Scene gridOfTargets(int count) {
@@ -128,15 +62,7 @@ void measureSpeed() {
 }
 
 }  // namespace
-}  // namespace spot::test
 
-int main(int count, char** arguments) try {
-  if (count > 1)
-    spot::test::measureAccuracy(arguments[1]);
-  else
-    spot::test::measureSpeed();
-  return 0;
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}
+void runProgram(const Arguments&) { measureSpeed(); }
+
+}  // namespace spot::test

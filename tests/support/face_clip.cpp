@@ -7,6 +7,14 @@
 
 namespace spot::test {
 
+void writeI420(const OwnedFrame& frame, std::ostream& file) {
+  for (int c = 0; c < 3; ++c) {
+    const LumaPlane plane = frame.plane(c);
+    for (int y = 0; y < plane.height; ++y)
+      file.write(reinterpret_cast<const char*>(plane.row(y)), plane.width);
+  }
+}
+
 FaceClip::FaceClip()
     : frames_(readClip(samplePath("Megamind.avi"), {.frames = kFrames, .first = 5, .size = kSize})
                   .frames) {}
@@ -25,14 +33,8 @@ std::string FaceClip::source(int frames) const {
   const std::string path = scratch_.path(std::to_string(frames) + ".i420");
   if (!std::ifstream(path)) {
     std::ofstream file(path, std::ios::binary);
-    for (int i = 0; i < frames; ++i) {
-      const OwnedFrame& frame = toAndFro(i);
-      for (int c = 0; c < 3; ++c) {
-        const LumaPlane plane = frame.plane(c);
-        for (int y = 0; y < plane.height; ++y)
-          file.write(reinterpret_cast<const char*>(plane.row(y)), plane.width);
-      }
-    }
+    for (int i = 0; i < frames; ++i)
+      writeI420(toAndFro(i), file);
   }
   return "filesrc location=" + quoted(path) +
          " ! rawvideoparse format=i420 framerate=25/1 width=" + std::to_string(kSize.width) +

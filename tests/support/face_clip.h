@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <iosfwd>
 #include <string>
 
 #include "support/files.h"
 #include "support/footage.h"
 
 namespace spot::test {
+
+/// Appends the frame, with no padding, as rawvideoparse reads it.
+void writeI420(const OwnedFrame& frame, std::ostream& file);
 
 /// A second or so of one shot of Megamind.avi, in which a large face stays in view. It is kept raw,
 /// so that it is quick to play and to seek in.

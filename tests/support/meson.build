@@ -22,6 +22,10 @@ support_dep = declare_dependency(
   ),
 )
 
+program_dep = declare_dependency(
+  link_with: static_library('program', 'program.cpp', include_directories: support_include),
+)
+
 if get_option('plugins').allowed()
   harness_needs = [support_dep, element_dep, dependency('gstreamer-check-1.0', include_type: 'system')]
   harness_dep = declare_dependency(

@@ -18,6 +18,9 @@ using Words = hn::CappedTag<std::uint16_t, 32>;
 using SignedWords = hn::RebindToSigned<Words>;
 using Bytes = hn::Rebind<std::uint8_t, Words>;
 constexpr int kWords = int(hn::MaxLanes(Words()));
+/// Loops over a few taps pay for themselves by making this many vectors at once.
+constexpr int kVectors = std::min(4, 64 / kWords);
+constexpr int kRun = kVectors * kWords;
 
 /// The stored rows under one output row. Their weights sum to 256.
 struct RowTaps {
@@ -26,11 +29,11 @@ struct RowTaps {
   int count = 0;
 
   RowTaps(const Channel& channel, const AreaAxis& axis, int y) {
-    const float position = axis.at(y);
-    const int first = int(position);
-    const float share = 256.0F / float(axis.width);
+    const int position = axis.at(y);
+    const int first = position >> 8;
+    const int share = 65536 / axis.width + 1;
     for (int i = 0, before = 0; before < 256; ++i) {
-      const int upTo = std::min(256, int((float(first + i + 1) - position) * share + 0.5F));
+      const int upTo = std::min(256, (((first + i + 1) * 256 - position) * share + 32768) >> 16);
       rows[count] = channel.row(axis.lines.first + (first + i) * axis.lines.step);
       weights[count] = std::uint16_t(upTo - before);
       count += upTo > before;
@@ -67,17 +70,22 @@ template <Storage kStorage, int kStep>
 int sumVectors(const RowTaps& taps, int shift, int origin, int begin, int end, int limit,
                std::uint16_t* sums) {
   const Words d;
-  if (HWY_TARGET == HWY_SCALAR || limit < kWords)
+  if (HWY_TARGET == HWY_SCALAR || limit < kRun)
     return begin;
   end = std::min(end, limit);
-  for (int next = begin; next < end; next += kWords) {
-    const int x = std::min(next, limit - kWords);
-    auto sum = hn::Zero(d);
+  for (int next = begin; next < end; next += kRun) {
+    const int x = std::min(next, limit - kRun);
+    hn::Vec<Words> sum[kVectors];
+    std::fill_n(sum, kVectors, hn::Zero(d));
     for (int i = 0; i < taps.count; ++i) {
-      const auto samples = loadSamples<kStorage, kStep>(taps.rows[i] + (origin + x) * kStep, shift);
-      sum = hn::Add(sum, hn::Mul(samples, hn::Set(d, taps.weights[i])));
+      const std::uint8_t* const row = taps.rows[i] + (origin + x) * kStep;
+      for (int v = 0; v < kVectors; ++v) {
+        const auto samples = loadSamples<kStorage, kStep>(row + v * kWords * kStep, shift);
+        sum[v] = hn::Add(sum[v], hn::Mul(samples, hn::Set(d, taps.weights[i])));
+      }
     }
-    hn::StoreU(sum, d, sums + x);
+    for (int v = 0; v < kVectors; ++v)
+      hn::StoreU(sum[v], d, sums + x + v * kWords);
   }
   return std::max(begin, end);
 }
@@ -108,60 +116,106 @@ void sumRows(const Frame& frame, int channel, const RowTaps& taps, const Lines& 
   }
 }
 
-/// The means of `width` neighbours, from each of `begin` up to `end` on.
-void averageNeighbors(const std::uint16_t* sums, int width, int begin, int end,
-                      std::uint16_t* means) {
+/// Rounds levels with 8 bits of fraction.
+HWY_INLINE void storeLevels(hn::Vec<Words> levels, std::uint8_t* out) {
+  const auto whole = hn::ShiftRight<8>(hn::Add(levels, hn::Set(Words(), 128)));
+  hn::StoreU(hn::DemoteTo(Bytes(), hn::BitCast(SignedWords(), whole)), Bytes(), out);
+}
+
+/// The means of `width` neighbours, from each of the first `count` sums on.
+void averageNeighbors(const std::uint16_t* sums, int width, int count, std::uint8_t* means) {
   const Words d;
-  const auto share = hn::Set(d, std::uint16_t(65536 / width));
-  for (int x = begin; x < end; x += kWords) {
-    auto mean = hn::Zero(d);
+  const auto share = hn::Set(d, std::uint16_t(65535 / width));
+  for (int x = 0; x < count; x += kRun) {
+    hn::Vec<Words> mean[kVectors];
+    std::fill_n(mean, kVectors, hn::Zero(d));
     for (int i = 0; i < width; ++i)
-      mean = hn::Add(mean, hn::MulHigh(hn::LoadU(d, sums + x + i), share));
-    hn::StoreU(mean, d, means + x);
+      for (int v = 0; v < kVectors; ++v)
+        mean[v] = hn::Add(mean[v], hn::MulHigh(hn::LoadU(d, sums + x + v * kWords + i), share));
+    for (int v = 0; v < kVectors; ++v)
+      storeLevels(mean[v], means + x + v * kWords);
   }
 }
 
-/// Between two neighbouring means lies the mean of an area with fractional ends.
-void interpolate(const std::uint16_t* means, const AreaAxis& axis, int first, int count,
-                 std::uint8_t* out) {
-  const hn::CappedTag<float, 16> d;
-  const hn::RebindToSigned<decltype(d)> integers;
-  const hn::Rebind<std::uint8_t, decltype(d)> bytes;
-  const int lanes = int(hn::Lanes(d));
-  const auto start = hn::Set(d, axis.start);
-  const auto pitch = hn::Set(d, axis.pitch);
-  const auto last = hn::Set(d, float(axis.lines.count - axis.width));
-  auto outputs = hn::Iota(d, float(first));
-  for (int x = 0; x < count; x += lanes, outputs = hn::Add(outputs, hn::Set(d, float(lanes)))) {
-    const auto at = hn::Min(hn::Max(hn::Add(start, hn::Mul(outputs, pitch)), hn::Zero(d)), last);
-    const auto fixed = hn::NearestInt(hn::Mul(at, hn::Set(d, 256.0F)));
-    const auto pairs = hn::GatherOffset(integers, reinterpret_cast<const std::int32_t*>(means),
-                                        hn::ShiftLeft<1>(hn::ShiftRight<8>(fixed)));
-    const auto left = hn::And(pairs, hn::Set(integers, 0xFFFF));
-    const auto right = hn::And(hn::ShiftRight<16>(pairs), hn::Set(integers, 0xFFFF));
-    const auto rise = hn::Mul(hn::Sub(right, left), hn::And(fixed, hn::Set(integers, 255)));
-    const auto level = hn::Add(hn::Add(hn::ShiftLeft<8>(left), rise), hn::Set(integers, 1 << 15));
-    hn::StoreU(hn::DemoteTo(bytes, hn::ShiftRight<16>(level)), bytes, out + x);
+constexpr int kGroup = 8;
+
+/// Copies the two samples at each of a group of places, which rise or fall, from every row into a
+/// word. One load and shuffle serves all the places in 16 bytes.
+HWY_INLINE void gatherPairs(LumaPlane rows, const std::int16_t* places,
+                            Plane<std::uint16_t> pairs) {
+#if HWY_TARGET == HWY_SCALAR
+  for (int y = 0; y < rows.height; ++y)
+    for (int i = 0; i < kGroup; ++i)
+      pairs.at(i, y) = std::uint16_t(rows.at(places[i], y) | rows.at(places[i] + 1, y) << 8);
+#else
+  const hn::Full128<std::int16_t> words;
+  const hn::Full128<std::uint8_t> bytes;
+  const auto [first, last] = std::minmax(places[0], places[kGroup - 1]);
+  for (int from = first; from <= last; from += 15) {
+    const auto at = hn::Sub(hn::LoadU(words, places), hn::Set(words, std::int16_t(from)));
+    const auto here = hn::And(hn::Gt(at, hn::Set(words, -1)), hn::Lt(at, hn::Set(words, 15)));
+    const auto both = hn::Add(hn::Mul(at, hn::Set(words, 0x101)), hn::Set(words, 0x100));
+    const auto order = hn::BitCast(bytes, hn::IfThenElse(here, both, hn::Set(words, -1)));
+    for (int y = 0; y < rows.height; ++y) {
+      auto* const out = reinterpret_cast<std::uint8_t*>(pairs.row(y));
+      const auto found = hn::TableLookupBytesOr0(hn::LoadU(bytes, rows.row(y) + from), order);
+      hn::StoreU(from == first ? found : hn::Or(found, hn::LoadU(bytes, out)), bytes, out);
+    }
+  }
+#endif
+}
+
+/// Between two neighbouring means lies the mean of an area with fractional ends. The means start at
+/// line `begin`, and the outputs at `first`.
+void interpolate(LumaPlane means, int begin, const AreaAxis& axis, int first,
+                 Plane<std::uint8_t> out) {
+  constexpr int kChunk = 64;
+  const Words d;
+  for (int left = 0; left < out.width; left += kChunk) {
+    std::int16_t places[kChunk];
+    std::uint16_t weights[kChunk];
+    for (int i = 0; i < kChunk; ++i) {
+      const int fixed = axis.at(first + std::min(left + i, out.width - 1));
+      places[i] = std::int16_t((fixed >> 8) - begin);
+      weights[i] = fixed & 255;
+    }
+    const int count = std::min(kChunk, out.width - left);
+    std::uint16_t pairs[AreaScratch::kMostRows][kChunk];
+    for (int x = 0; x < count; x += kGroup)
+      gatherPairs(means, places + x, {&pairs[0][x], kGroup, out.height, kChunk});
+    for (int y = 0; y < out.height; ++y) {
+      for (int x = 0; x < count; x += kWords) {
+        const auto pair = hn::LoadU(d, &pairs[y][x]);
+        // The difference may wrap, but the sum is at most 255 * 256.
+        const auto rise = hn::Sub(hn::ShiftRight<8>(pair), hn::And(pair, hn::Set(d, 255)));
+        storeLevels(hn::Add(hn::ShiftLeft<8>(pair), hn::Mul(rise, hn::LoadU(d, weights + x))),
+                    out.row(y) + left + x);
+      }
+    }
   }
 }
 
 }  // namespace
 
 void averageChannel(const Frame& frame, int channel, const AreaAxis& columns, const AreaAxis& rows,
-                    const Box& part, Plane<std::uint16_t> scratch, Plane<std::uint8_t> out) {
-  const int one = int(columns.at(part.x));
-  const int other = int(columns.at(part.right() - 1));
+                    const Box& part, AreaScratch& scratch, Plane<std::uint8_t> out) {
+  const int one = columns.at(part.x) >> 8;
+  const int other = columns.at(part.right() - 1) >> 8;
   const int begin = std::min(one, other);
-  const int end = std::max(one, other) + 2;  // With the neighbour, or what rounding reaches.
-  std::uint16_t* const sums = scratch.row(0);
-  std::uint16_t* const means = scratch.row(columns.width > 1 ? 1 : 0);
-  for (int y = 0; y < part.height; ++y) {
-    // What lies past the last column gets no weight.
-    sumRows(frame, channel, RowTaps(frame.channels[channel], rows, part.y + y), columns.lines,
-            begin, std::min(end + columns.width - 1, columns.lines.count), sums);
-    if (columns.width > 1)
-      averageNeighbors(sums, columns.width, begin, end, means);
-    interpolate(means, columns, part.x, part.width, out.row(y));
+  const int count = std::abs(one - other) + 2;
+  // What lies past the last column gets no weight.
+  const int end = std::min(begin + count + columns.width - 1, columns.lines.count);
+  std::uint16_t* const sums = scratch.sums.row(0);
+  for (int top = 0; top < part.height; top += AreaScratch::kMostRows) {
+    const int height = std::min(AreaScratch::kMostRows, part.height - top);
+    scratch.means.resize({count, height});
+    for (int y = 0; y < height; ++y) {
+      const RowTaps taps(frame.channels[channel], rows, part.y + top + y);
+      sumRows(frame, channel, taps, columns.lines, begin, end, sums);
+      averageNeighbors(sums + begin, columns.width, count, scratch.means.row(y));
+    }
+    interpolate(scratch.means.plane(), begin, columns, part.x,
+                out.part({0, top, part.width, height}));
   }
 }
 
@@ -211,7 +265,7 @@ HWY_EXPORT(averageChannel);
 HWY_EXPORT(interleave);
 
 void averageAreas(const Frame& frame, int channel, const AreaAxis& columns, const AreaAxis& rows,
-                  const Box& part, Plane<std::uint16_t> scratch, Plane<std::uint8_t> out) {
+                  const Box& part, AreaScratch& scratch, Plane<std::uint8_t> out) {
   HWY_DYNAMIC_DISPATCH(averageChannel)(frame, channel, columns, rows, part, scratch, out);
 }
 

@@ -11,7 +11,7 @@
 
 namespace spot {
 
-/// Output i is the mean of `width` lines from the fractional index at(i) on.
+/// Output i is the mean of `width` lines from index at(i) on, which is in 256ths.
 struct AreaAxis {
   static constexpr int kWidest = 16;
 
@@ -20,15 +20,25 @@ struct AreaAxis {
   float pitch = 1;
   int width = 1;
 
-  float at(int i) const {
-    return std::clamp(start + float(i) * pitch, 0.0F, float(lines.count - width));
+  int at(int i) const {
+    const float index =
+        std::min(std::max(start + float(i) * pitch, 0.0F), float(lines.count - width));
+    return int(index * 256 + 0.5F);
   }
 };
 
-/// Makes the outputs in `part` of one channel, at its own levels and 8 bits. `scratch` has two rows
-/// that hold any of the channel's and kWidest + 1 more samples. It and `out` are parts of Images.
+/// Enough for any frame.
+struct AreaScratch {
+  static constexpr int kMostRows = 16;
+
+  Image<std::uint16_t> sums{{kLongestSide + AreaAxis::kWidest + 1, 1}};
+  Image<std::uint8_t> means{{kLongestSide + 1, kMostRows}};
+};
+
+/// Makes the outputs in `part` of one channel, at its own levels and 8 bits. The rows of `out`
+/// start those of an Image.
 void averageAreas(const Frame& frame, int channel, const AreaAxis& columns, const AreaAxis& rows,
-                  const Box& part, Plane<std::uint16_t> scratch, Plane<std::uint8_t> out);
+                  const Box& part, AreaScratch& scratch, Plane<std::uint8_t> out);
 
 struct ColorTransform {
   int black = 0;

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "image/bgr_kernels.h"
 #include "image/luma_rows.h"
 
 namespace spot {
@@ -53,7 +52,6 @@ ColorTransform transformOf(const Frame& frame) {
 }  // namespace
 
 void BgrSampler::reserve(int width) {
-  line_.resize({kLongestSide + AreaAxis::kWidest + 1, 2});
   unturned_.resize({kMostRows, width});
   for (Image<std::uint8_t>& channel : channels_)
     channel.resize({width, kMostRows});
@@ -79,10 +77,10 @@ void BgrSampler::sampleChannel(const Picture& picture, const View& view, int ind
                                   storedY(from.y), storedY(to.y), size.height);
   const Plane<std::uint8_t> out = channels_[index].plane().part({0, 0, part.width, part.height});
   if (!transposed)
-    return averageAreas(frame, index, columns, rows, part, line_.plane(), out);
+    return averageAreas(frame, index, columns, rows, part, scratch_, out);
   const Plane<std::uint8_t> unturned = unturned_.plane().part({0, 0, part.height, part.width});
-  averageAreas(frame, index, columns, rows, {part.y, part.x, part.height, part.width},
-               line_.plane(), unturned);
+  averageAreas(frame, index, columns, rows, {part.y, part.x, part.height, part.width}, scratch_,
+               unturned);
   transpose(unturned, out);
 }
 

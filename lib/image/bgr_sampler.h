@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "image/bgr_kernels.h"
 #include "image/picture.h"
 
 namespace spot {
@@ -30,7 +31,7 @@ class BgrSampler {
  private:
   void sampleChannel(const Picture& picture, const View& view, int index, const Box& part);
 
-  Image<std::uint16_t> line_;
+  AreaScratch scratch_;
   Image<std::uint8_t> unturned_;
   std::array<Image<std::uint8_t>, 3> channels_;
   Image<std::uint8_t> bgr_;

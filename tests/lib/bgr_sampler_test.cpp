@@ -73,19 +73,23 @@ void expectLikeThePlainTwin(PlainFrame& source, const View& view) {
   test::forEachTarget([&] { EXPECT_EQ(sampled(picture, view, 5), bgr); });
   const float width = view.window.width / view.size.width;
   const float height = view.window.height / view.size.height;
+  // Each axis rounds its weights and its result, by half a level each. Blue is 3.3 times Y and U.
+  const double tolerance = source.description.model == ColorModel::Yuv ? 7 : 2;
+  double bias = 0;
   for (int y = 0; y < view.size.height; ++y) {
     for (int x = 0; x < view.size.width; ++x) {
       const BoxF area{view.window.x + x * width, view.window.y + y * height, width, height};
       const bool inside = BoxF::of(picture.size()).contains(area.center());
       const auto expected = plainBgr(source, picture.mapping(), area);
       for (int c = 0; c < 3; ++c) {
-        // Rounding each channel to 8 bits moves blue by up to 1.7, before it is itself rounded.
-        ASSERT_NEAR(bgr[3 * (y * view.size.width + x) + c],
-                    inside ? std::clamp(expected[c], 0.0, 255.0) : view.outside, inside ? 3.5 : 0)
-            << "at " << x << ", " << y;
+        const double error = bgr[3 * (y * view.size.width + x) + c] -
+                             (inside ? std::clamp(expected[c], 0.0, 255.0) : view.outside);
+        ASSERT_LE(std::abs(error), inside ? tolerance : 0) << "at " << x << ", " << y;
+        bias += error / double(bgr.size());
       }
     }
   }
+  EXPECT_LT(std::abs(bias), 1);
 }
 
 const View kViews[] = {

@@ -20,51 +20,46 @@ struct DepthwiseRow {
   int inputCount;
   const float* weights;
   const float* biases;
-  Activation activation;
+  bool relu;
   int columns;
   float* out;
 };
 
 /// Cells from `x` on, kCells at a time, so that each input cell is loaded once.
 template <int kStep, int kCells>
-HWY_INLINE void depthwiseTiles(const DepthwiseRow& row, int x) {
+void depthwiseTiles(const DepthwiseRow& row, int x) {
   static constexpr Block kOutside{};
   constexpr int kSpan = (kCells - 1) * kStep + 3;
   const Floats d;
+  const bool relu = row.relu;
   for (; x + kCells <= row.columns; x += kCells) {
     for (int lane = 0; lane < kBlock; lane += kLanes) {
       Vector sums[kCells];
       std::fill_n(sums, kCells, hn::Load(d, row.biases + lane));
       for (int y = 0; y < row.inputCount; ++y) {
-        const float* const in = row.inputs[y] + x * kStep * kBlock + lane;
-        Vector factors[3];
-        SPOT_UNROLL for (int tap = 0; tap < 3; ++tap) factors[tap] =
-            hn::Load(d, row.weights + (3 * y + tap) * kBlock + lane);
-        SPOT_UNROLL for (int i = 0; i < kSpan; ++i) {
+        const float* const in = opaque(row.inputs[y] + x * kStep * kBlock + lane);
+        const float* const weights = row.weights + 3 * y * kBlock + lane;
+        const Vector factors[] = {hn::Load(d, weights), hn::Load(d, weights + kBlock),
+                                  hn::Load(d, weights + 2 * kBlock)};
+#pragma GCC unroll 32
+        for (int i = 0; i < kSpan; ++i) {
           const bool outside =
               (i == 0 && x == 0) || (i == kSpan - 1 && kStep == 1 && x + kCells == row.columns);
           const Vector value = hn::Load(d, outside ? kOutside.data() : in + (i - 1) * kBlock);
-          SPOT_UNROLL for (int tap = 0; tap < 3;
-                           ++tap) if (const int c = (i - tap) / kStep;
-                                      c * kStep + tap == i && c >= 0 && c < kCells) sums[c] =
-              hn::MulAdd(value, factors[tap], sums[c]);
+#pragma GCC unroll 3
+          for (int tap = 0; tap < 3; ++tap)
+            if (const int c = (i - tap) / kStep; c * kStep + tap == i && c >= 0 && c < kCells)
+              sums[c] = hn::MulAdd(value, factors[tap], sums[c]);
         }
       }
       float* const out = row.out + x * kBlock + lane;
-      const auto store = [&]<Activation kActivation>() HWY_ATTR {
-        SPOT_UNROLL for (int c = 0; c < kCells; ++c)
-            hn::Store(activated<kActivation>(sums[c]), d, out + c * kBlock);
-      };
-      if (row.activation == Activation::Silu)
-        store.template operator()<Activation::Silu>();
-      else if (row.activation == Activation::Relu)
-        store.template operator()<Activation::Relu>();
-      else
-        store.template operator()<Activation::None>();
+      for (int c = 0; c < kCells; ++c)
+        hn::Store(rectified(sums[c], relu), d, out + c * kBlock);
     }
   }
   if constexpr (kCells > 1)
-    depthwiseTiles<kStep, kCells / 2>(row, x);
+    if (x < row.columns)
+      depthwiseTiles<kStep, kCells / 2>(row, x);
 }
 
 inline void depthwise(const Layer& layer, const Map& in, const Map& out, Rows rows) {
@@ -76,7 +71,7 @@ inline void depthwise(const Layer& layer, const Map& in, const Map& out, Rows ro
                        std::min(window.end, in.rows) - top,
                        layer.weights[block * 9 + 3 * (top - window.begin)].data(),
                        layer.biases[block].data(),
-                       layer.activation,
+                       layer.activation == Activation::Relu,
                        out.columns,
                        out.row(y, block)};
       for (int i = 0; i < row.inputCount; ++i)
@@ -85,6 +80,8 @@ inline void depthwise(const Layer& layer, const Map& in, const Map& out, Rows ro
         depthwiseTiles<1, 8>(row, 0);
       else
         depthwiseTiles<2, 8>(row, 0);
+      if (layer.activation == Activation::Silu)
+        applySilu(row.out, row.columns * kBlock);
     }
   }
 }

@@ -16,14 +16,14 @@ HWY_BEFORE_NAMESPACE();
 namespace spot::network::HWY_NAMESPACE {
 
 void widenRow(const std::uint8_t* bgr, const Map& input, int y) {
-  const Floats d;
-  const hn::RebindToSigned<Floats> integers;
-  const hn::Rebind<std::uint8_t, Floats> bytes;
+  const hn::CappedTag<std::int16_t, 2 * kBlock> d;
+  const hn::Rebind<std::uint8_t, decltype(d)> bytes;
   const int count = input.columns * kColors;
-  float* const out = std::fill_n(input.row(y), kInputMargin * kColors, 0.0F);
-  for (int i = 0; i < count; i += kLanes)
-    hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(integers, hn::LoadU(bytes, bgr + i))), d, out + i);
-  std::fill_n(out + count, kInputMargin * kColors, 0.0F);
+  auto* const out = reinterpret_cast<std::int16_t*>(input.row(y)) + kInputMargin * kColors;
+  for (int i = 0; i < count; i += int(hn::Lanes(d)))
+    hn::StoreU(hn::PromoteTo(d, hn::LoadU(bytes, bgr + i)), d, out + i);
+  std::memset(input.row(y), 0, sizeof *out * kInputMargin * kColors);
+  std::memset(out + count, 0, sizeof *out * kInputMargin * kColors);
 }
 
 void halvingPoolRow(const Map& in, const Map& out, int y, int block) {
@@ -76,21 +76,22 @@ void addRow(const float* a, const float* b, int columns, float* out) {
     hn::Store(hn::Add(hn::Load(d, a + i), hn::Load(d, b + i)), d, out + i);
 }
 
-/// A store may run over into channels that a later one writes, or into the slack after the row.
+/// A store may run over into channels that a later one writes, or into the slack after the cell.
 void headRow(const Layer& layer, std::span<const Map> maps, const Map& out, int y) {
   const Floats d;
-  for (int x = 0; x < out.columns; ++x) {
-    float* to = out.row(y) + x * layer.channels;
-    for (const Slice& slice : layer.slices) {
-      for (int channel = slice.first, end = channel + slice.count; channel < end;) {
-        const int lane = channel % kBlock;
-        const int count = std::min({kLanes, kBlock - lane, end - channel});
-        const float* const from = maps[slice.layer].row(y, channel / kBlock) + x * kBlock + lane;
-        const Vector value = hn::LoadU(d, from);
-        hn::StoreU(slice.sigmoid ? hn::Div(hn::Set(d, 1.0F), sigmoidDivisor(value)) : value, d, to);
-        channel += count;
-        to += count;
+  const int pitch = headPitch(layer.channels);
+  float* to = out.row(y);
+  for (const Slice& slice : layer.slices) {
+    for (int channel = slice.first, end = channel + slice.count; channel < end;) {
+      const int lane = channel % kBlock;
+      const int count = std::min({kLanes, kBlock - lane, end - channel});
+      const float* const from = maps[slice.layer].row(y, channel / kBlock) + lane;
+      for (int x = 0; x < out.columns; ++x) {
+        const Vector value = hn::LoadU(d, from + x * kBlock);
+        hn::StoreU(slice.sigmoid ? sigmoid(value) : value, d, to + x * pitch);
       }
+      channel += count;
+      to += count;
     }
   }
 }
@@ -101,7 +102,7 @@ void makeLayerRows(std::span<const Layer> layers, std::span<const Map> maps, int
   const Map& in = maps[layer.sources[0]];
   const Map& out = maps[index];
   if (layer.kind == Stem)
-    return stem(layer, in, out, rows);
+    return layer.window.size == 3 ? stem<3>(layer, in, out, rows) : stem<6>(layer, in, out, rows);
   if (layer.kind == Pointwise)
     return pointwise(layers, maps, index, rows);
   if (layer.kind == Depthwise)

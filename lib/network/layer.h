@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace spot::network {
@@ -21,7 +22,15 @@ inline constexpr int kLargestStride = 32;
 
 constexpr int blocksFor(int channels) { return (channels + kBlock - 1) / kBlock; }
 
+/// The floats from cell to cell of a head, with room for a vector stored at its last channel.
+constexpr int headPitch(int channels) { return channels + kBlock; }
+
 struct alignas(64) Block : std::array<float, kBlock> {};
+/// For each channel of a block, the weights of two taps.
+struct alignas(64) PairBlock : std::array<std::int16_t, 2 * kBlock> {};
+
+/// A 1x1 convolution in integers scales each cell that it reads to at most 2 to this power.
+inline constexpr int kCellBits = 13;
 
 /// Rows from `begin` up to `end`.
 struct Rows {
@@ -48,6 +57,10 @@ struct Slice {
   bool sigmoid = false;  ///< Still to be applied, which only a head does.
 };
 
+/// The pairs of taps in one row of the stem's window. They lie in whole words of the input, so the
+/// first and last may have a half outside the window.
+constexpr int stemPairs(Window window) { return (window.pad % 2 + window.size * kColors + 1) / 2; }
+
 enum class Activation { None, Relu, Silu };
 
 struct Layer {
@@ -73,6 +86,10 @@ struct Layer {
   std::vector<Block> weights{};  ///< For each block of channels, its taps in order.
   std::vector<Block> biases{};
 
+  /// These replace `weights` in a convolution that quantize() has turned to 16-bit integers.
+  std::vector<PairBlock> pairs{};
+  std::vector<Block> units{};  ///< For each channel, the weight that an integer of 1 stands for.
+
   std::vector<Slice> slices{};  ///< Of a head.
   std::vector<int> readers{};   ///< The layers that have this one as a source.
 
@@ -92,7 +109,8 @@ struct Layer {
 };
 
 /// A layer's output during a pass: for each block of channels, a ring of the latest rows. The
-/// input and the heads have one such ring, with all the channels of a cell together.
+/// input and the heads have one such ring, with all the channels of a cell together; the input's
+/// are 16-bit integers.
 struct Map {
   float* data = nullptr;
   int columns = 0;

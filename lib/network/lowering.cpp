@@ -3,27 +3,19 @@
 
 #include <algorithm>
 #include <climits>
-#include <cmath>
 #include <set>
+
+#include "network/builder.h"
 
 namespace spot::network {
 namespace {
 
-using Kind = Layer::Kind;
 using onnx::Integers;
 using onnx::Node;
 using onnx::quoted;
 using onnx::refuse;
 
-/// 64 MiB. The file's size does not bound this, since many layers may name one constant.
-constexpr std::size_t kMostWeightBlocks = 1 << 20;
 constexpr int kWidestPool = 15;
-
-/// Every other column and row of the input, from these on. Negative along an axis that is whole.
-struct Phase {
-  int x = -1;
-  int y = -1;
-};
 
 /// What a name in the graph stands for: channels of layers, or else views of the input.
 struct Value {
@@ -31,9 +23,6 @@ struct Value {
   std::vector<Phase> phases{};
   bool flattened = false;
 };
-
-/// The weights of dead channels are tiny, and denormal products are slow.
-float flushed(float weight) { return std::abs(weight) < 1e-18F ? 0 : weight; }
 
 class Lowering {
  public:
@@ -64,7 +53,7 @@ class Lowering {
         refuse("its output " + quoted(name) + " is not made by a layer, or is one too many");
       outputs.insert(outputs.end(), slices.begin(), slices.end());
     }
-    return {std::move(layers_), std::move(outputs)};
+    return {builder_.take(), std::move(outputs)};
   }
 
  private:
@@ -105,7 +94,7 @@ class Lowering {
     const Integers steps = node_->integers("strides", {1, 1});
     const Integers pads = node_->integers("pads", {0, 0, 0, 0});
     const int step = steps == Integers{2, 2} ? 2 : 1;
-    const int pad = int(std::clamp<std::int64_t>(size - 1, 0, kWidestPool) / 2);
+    const int pad = int((std::clamp<std::int64_t>(size, 1, kWidestPool) - 1) / 2);
     require(size >= step && size <= kWidestPool && (size % 2 == 1 || step == 2) &&
                 steps == Integers(2, step) && pads == Integers(4, pad) &&
                 node_->integers("dilations", {1, 1}) == Integers{1, 1} &&
@@ -113,21 +102,6 @@ class Lowering {
                 node_->text("auto_pad", "NOTSET") == "NOTSET",
             "have a small square window, padded so as to keep or halve the size");
     return {int(size), step, pad};
-  }
-
-  /// A layer with the channels of `source`.
-  Layer following(int source, Kind kind, Window window = {}) const {
-    return {kind, {source}, layers_[source].channels, layers_[source].stride * window.step, window};
-  }
-
-  int add(Layer layer) {
-    require(layer.stride >= 2 && layer.stride <= kLargestStride, "have a stride from 2 to 32");
-    weightBlocks_ += std::size_t(layer.blocks()) * layer.taps;
-    require(weightBlocks_ <= kMostWeightBlocks, "keep the weights within 64 MiB");
-    layer.weights.resize(std::size_t(layer.blocks()) * layer.taps);
-    layer.biases.resize(layer.blocks());
-    layers_.push_back(std::move(layer));
-    return int(layers_.size()) - 1;
   }
 
   /// Takes over the operators that apply an activation to this node's output, if nothing else
@@ -143,120 +117,43 @@ class Lowering {
     return {relu ? Activation::Relu : Activation::Silu, next.back()->output};
   }
 
-  /// A convolution's place in a layer, and for each weight of a channel the layer's tap.
-  struct Placement {
-    Slice slice;
-    std::vector<int> taps;
-  };
-
-  /// A convolution of the input's phases is a wider one of the input itself.
-  Placement placeStem(Window window, Activation activation, int channels) {
-    const std::vector<Phase>& phases = input(0).phases;
-    const int spread = phases[0].x < 0 ? 1 : 2;
-    const Window wide{window.size * spread, window.step * spread, window.pad * spread};
-    require(wide.step == 2 && wide.size <= 6, "halve the input with a window of 6 at most");
-    std::vector<int> taps;
-    for (const Phase phase : phases) {
-      require((phase.x < 0) == (spread == 1) && (phase.y < 0) == (spread == 1),
-              "read the input whole, or sliced along both axes");
-      for (int color = 0; color < kColors; ++color)
-        for (int y = std::max(phase.y, 0); y < wide.size; y += spread)
-          for (int x = std::max(phase.x, 0); x < wide.size; x += spread)
-            taps.push_back((y * wide.size + x) * kColors + color);
-    }
-    const int count = wide.size * wide.size * kColors;
-    return {{add({Kind::Stem, {0}, channels, 2, wide, activation, count}), 0, channels}, taps};
-  }
-
-  /// Narrow convolutions of the same sources share one block, as YuNet's four outputs do.
-  Placement placePointwise(Activation activation, int channels) {
-    Layer layer{Kind::Pointwise, {}, channels, layers_[maps(0)[0].layer].stride, {}, activation};
-    std::vector<int> taps;
-    for (const Slice& slice : maps(0)) {
-      for (int i = 0; i < slice.count; ++i)
-        taps.push_back(layer.taps + slice.first + i);
-      layer.sources.push_back(slice.layer);
-      layer.taps += layers_[slice.layer].blocks() * kBlock;
-      require(layer.taps <= kMostChannels, "read 1024 channels at most");
-    }
-    for (int index = 0; Layer & other : layers_) {
-      if (other.kind == layer.kind && other.sources == layer.sources &&
-          other.activation == activation && other.channels + channels <= kBlock) {
-        other.channels += channels;
-        return {{index, other.channels - channels, channels}, taps};
-      }
-      ++index;
-    }
-    return {{add(std::move(layer)), 0, channels}, taps};
-  }
-
-  /// Depthwise convolutions of different slices of a shared block share a layer in turn.
-  Placement placeDepthwise(Window window, Activation activation, int channels) {
-    const Slice source = oneMap(0);
-    require(window.size == 3 && source.count == channels, "be 3x3 and keep its channels");
-    Layer layer = following(source.layer, Kind::Depthwise, window);
-    layer.activation = activation;
-    layer.taps = 9;
-    const auto sibling = std::ranges::find_if(layers_, [&](const Layer& other) {
-      return other.kind == layer.kind && other.sources == layer.sources && other.window == window &&
-             other.activation == activation && other.channels <= source.first;
-    });
-    layer.channels = source.first + channels;
-    int index = int(sibling - layers_.begin());
-    if (sibling == layers_.end())
-      index = add(std::move(layer));
-    else
-      sibling->channels = layer.channels;
-    return {{index, source.first, channels}, {0, 1, 2, 3, 4, 5, 6, 7, 8}};
-  }
-
   Value convolution() {
     const auto& [shape, weights, integers] = constant(1);
     require(
         shape.size() == 4 && shape[2] == shape[3] && !weights.empty() && shape[0] <= kMostChannels,
         "have square weights of 32-bit floats, for 1024 channels at most");
     const int channels = int(shape[0]);
-    const Window window = this->window(shape[2]);
-    const Integers groups = node_->integers("group", {1});
-    const bool stem = !input(0).phases.empty();
-    const bool dense = stem || window == Window{};
-    require(groups == Integers{dense ? 1 : channels}, "be the first, 1x1 or depthwise");
-    const auto [activation, result] = fuseActivation();
-    const auto [slice, taps] = stem    ? placeStem(window, activation, channels)
-                               : dense ? placePointwise(activation, channels)
-                                       : placeDepthwise(window, activation, channels);
-
     const auto biases =
         node_->inputs.size() > 2 ? constant(2).floats : std::vector<float>(channels);
-    require(weights.size() == taps.size() * channels && int(biases.size()) == channels,
-            "have weights and biases that fit its channels");
-    Layer& layer = layers_[slice.layer];
-    const float* weight = weights.data();
-    for (int channel = 0; channel < channels; ++channel) {
-      layer.bias(slice.first + channel) = flushed(biases[channel]);
-      for (const int tap : taps)
-        layer.weight(slice.first + channel, tap) += flushed(*weight++);
+    const auto [activation, result] = fuseActivation();
+    const Slice made = convolve({channels, window(shape[2]), activation, weights, biases});
+    return values_[result] = {{made}};
+  }
+
+  Slice convolve(const Builder::Convolution& convolution) {
+    const Window window = convolution.window;
+    const Integers groups = node_->integers("group", {1});
+    if (const std::vector<Phase>& phases = input(0).phases; !phases.empty()) {
+      const bool whole = window.step == 2;
+      for (const Phase phase : phases) {
+        require(window.size == 3 && groups == Integers{1} && (phase.x < 0) == whole &&
+                    (phase.y < 0) == whole,
+                "be 3x3 and halve the input, or read slices that halve it");
+      }
+      return builder_.stem(phases, convolution);
     }
-    return values_[result] = {{slice}};
+    if (window == Window{} && groups == Integers{1})
+      return builder_.pointwise(maps(0), convolution);
+    require(window.size == 3 && groups == Integers{convolution.channels} &&
+                oneMap(0).count == convolution.channels,
+            "be 1x1, or 3x3 and depthwise");
+    return builder_.depthwise(oneMap(0), convolution);
   }
 
   Value maxPool() {
     const Integers shape = node_->integers("kernel_shape", {});
     require(shape.size() == 2 && shape[0] == shape[1], "have a square window");
-    Slice slice = oneMap(0);
-    Layer layer = following(slice.layer, Kind::MaxPool, window(shape[0]));
-    // A wide maximum is a narrow one of the narrower maximum before it.
-    if (const Layer& last = layers_.back(); last.kind == Kind::MaxPool && pooled_ == slice.layer &&
-                                            last.stride == layer.stride && layer.window.step == 1 &&
-                                            pooledPad_ < layer.window.pad &&
-                                            last.channels == layer.channels) {
-      const int pad = layer.window.pad - pooledPad_;
-      layer = following(int(layers_.size()) - 1, Kind::MaxPool, {2 * pad + 1, 1, pad});
-    }
-    pooled_ = slice.layer;
-    pooledPad_ = window(shape[0]).pad;
-    slice.layer = add(std::move(layer));
-    return {{slice}};
+    return {{builder_.maxPool(oneMap(0), window(shape[0]))}};
   }
 
   Value resize() {
@@ -265,22 +162,16 @@ class Lowering {
                 node_->text("mode", "nearest") == "nearest" && mode == "asymmetric" &&
                 node_->text("nearest_mode", "") == "floor",
             "double the size by repeating cells");
-    Slice slice = oneMap(0);
-    Layer layer = following(slice.layer, Kind::Upsample);
-    layer.stride /= 2;
-    slice.layer = add(std::move(layer));
-    return {{slice}};
+    return {{builder_.upsample(oneMap(0))}};
   }
 
   Value sum() {
     const Slice a = oneMap(0);
     const Slice b = oneMap(1);
-    require(a.first == b.first && a.count == b.count &&
-                layers_[a.layer].stride == layers_[b.layer].stride,
-            "add two maps of one shape");
-    Layer layer = following(a.layer, Kind::Add);
-    layer.sources.push_back(b.layer);
-    return {{{add(std::move(layer)), a.first, a.count}}};
+    require(
+        a.first == b.first && a.count == b.count && builder_.strideOf(a) == builder_.strideOf(b),
+        "add two maps of one shape");
+    return {{builder_.sum(a, b)}};
   }
 
   Value slice() {
@@ -306,7 +197,7 @@ class Lowering {
       require(next.flattened == all.flattened && next.phases.empty() == all.phases.empty() &&
                   (all.flattened || node_->integers("axis", {}) == Integers{1}) &&
                   (all.flattened || !all.phases.empty() ||
-                   layers_[next.slices[0].layer].stride == layers_[all.slices[0].layer].stride),
+                   builder_.strideOf(next.slices[0]) == builder_.strideOf(all.slices[0])),
               "join the channels of maps of one size");
       all.slices.insert(all.slices.end(), next.slices.begin(), next.slices.end());
       all.phases.insert(all.phases.end(), next.phases.begin(), next.phases.end());
@@ -355,10 +246,7 @@ class Lowering {
   std::map<std::string_view, std::vector<const Node*>> readers_;
   std::set<const Node*> fused_;
   std::map<std::string_view, Value> values_;
-  std::vector<Layer> layers_{Layer{}};
-  std::size_t weightBlocks_ = 0;
-  int pooled_ = 0;
-  int pooledPad_ = 0;
+  Builder builder_;
 };
 
 }  // namespace

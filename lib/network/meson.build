@@ -1,9 +1,11 @@
 network_sources = files(
+  'builder.cpp',
   'heads.cpp',
   'kernels.cpp',
   'lowering.cpp',
   'model.cpp',
   'onnx.cpp',
+  'quantize.cpp',
   'runner.cpp',
   'schedule.cpp',
 )

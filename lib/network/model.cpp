@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "network/heads.h"
+#include "network/quantize.h"
 
 namespace spot::network {
 namespace {
@@ -73,9 +74,11 @@ Model::Model(std::string_view onnx, const std::string& name, const std::vector<i
   } catch (const Error& error) {
     refuse(name, error.what());
   }
-  for (const Layer& layer : layers_)
+  for (Layer& layer : layers_) {
+    quantize(layer);
     if (layer.kind == Layer::Kind::Head)
       heads_.push_back({layer.stride, layer.channels});
+  }
 }
 
 std::optional<fs::path> findModel(std::string_view fileName) {

@@ -66,9 +66,9 @@ void checkContent(std::string_view name, const Tensor& tensor) {
     refuse("the constant " + quoted(name) + " does not have the size that it states");
   int unusable = 0;
   for (const float value : tensor.floats)
-    unusable += !std::isfinite(value);
+    unusable += !(std::abs(value) <= 1e9F);
   if (unusable > 0)
-    refuse("the constant " + quoted(name) + " holds numbers that are not finite");
+    refuse("the constant " + quoted(name) + " holds numbers that are not finite, or beyond 1e9");
 }
 
 std::pair<std::string_view, Tensor> readTensor(pbf_reader message) {

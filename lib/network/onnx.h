@@ -12,7 +12,7 @@ namespace spot::network::onnx {
 
 using Integers = std::vector<std::int64_t>;
 
-/// A constant of 32-bit floats, all finite, or of 64-bit integers. Other types are left empty.
+/// A constant of 32-bit floats, all within 1e9, or of 64-bit integers. Other types are left empty.
 struct Tensor {
   Integers shape;
   std::vector<float> floats;

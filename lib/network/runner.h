@@ -27,7 +27,7 @@ struct Head {
   std::ptrdiff_t rowPitch = 0;
 
   std::span<const float> cell(int column, int row) const {
-    return {data + row * rowPitch + column * channels, std::size_t(channels)};
+    return {data + row * rowPitch + column * headPitch(channels), std::size_t(channels)};
   }
 };
 

@@ -80,9 +80,9 @@ void Schedule::layOut() {
     Map& map = progress_[i].map;
     int rings = 1;
     if (layer.kind == Kind::Input) {
-      map.rowPitch = roundedUp((map.columns + 2 * kInputMargin) * kColors, kBlock);
+      map.rowPitch = roundedUp((map.columns + 2 * kInputMargin) * kColors / 2, kBlock);
     } else if (layer.kind == Kind::Head) {
-      map.rowPitch = roundedUp(map.columns * layer.channels, kBlock) + kBlock;
+      map.rowPitch = roundedUp(map.columns * headPitch(layer.channels), kBlock);
     } else {
       // No band wraps around, so a 1x1 convolution can take its cells as one run.
       map.ringRows = std::min(roundedUp(map.ringRows, progress_[i].band), map.rows);

@@ -9,43 +9,76 @@
 
 #include <hwy/highway.h>
 
-#include "network/layer.h"
+#include <algorithm>
+#include <cstdint>
 
-#define SPOT_UNROLL _Pragma("GCC unroll 32")
+#include "network/layer.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spot::network::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, kBlock>;
+using Integers = hn::RebindToSigned<Floats>;
 using Vector = hn::Vec<Floats>;
 inline constexpr int kLanes = int(hn::MaxLanes(Floats()));
 inline constexpr int kRegisters = kLanes == 16 || HWY_ARCH_ARM_A64 ? 32 : 16;
 
-/// 1 + exp(-x), to 4 parts in a million.
-HWY_INLINE Vector sigmoidDivisor(Vector x) {
-  const Floats d;
-  const hn::RebindToSigned<Floats> integers;
-  // Adding this rounds to an integer and leaves it, with the exponent's bias, in the lowest bits.
-  const Vector rounder = hn::Set(d, 0x1.8p23F + 127);
-  const Vector toPower = hn::Set(d, -1.44269504F);
-  x = hn::Min(hn::Max(x, hn::Set(d, -40.0F)), hn::Set(d, 40.0F));
-  const Vector whole = hn::MulAdd(x, toPower, rounder);
-  const Vector fraction = hn::MulAdd(x, toPower, hn::Sub(rounder, whole));
-  Vector power = hn::Set(d, 0.00957010F);
-  for (const float coefficient : {0.05591786F, 0.24024745F, 0.69312182F, 0.99999926F})
-    power = hn::MulAdd(power, fraction, hn::Set(d, coefficient));
-  const Vector scale = hn::BitCast(d, hn::ShiftLeft<23>(hn::BitCast(integers, whole)));
-  return hn::MulAdd(power, scale, hn::Set(d, 1.0F));
+/// Hides where a pointer came from. Else GCC works out every address of a tile before the loops,
+/// and spills them.
+HWY_INLINE const float* opaque(const float* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
 }
 
-template <Activation kActivation>
-HWY_INLINE Vector activated(Vector x) {
-  if constexpr (kActivation == Activation::Relu)
-    return hn::Max(x, hn::Zero(Floats()));
-  if constexpr (kActivation == Activation::Silu)
-    return hn::Div(x, sigmoidDivisor(x));
-  return x;
+/// ReLU, or else nothing, without a branch. Comparing as integers spares the units that multiply.
+HWY_INLINE Vector rectified(Vector x, bool relu = true) {
+  const Integers d;
+  return hn::BitCast(Floats(), hn::Max(hn::BitCast(d, x), hn::Set(d, relu ? 0 : INT32_MIN)));
+}
+
+/// Nearly 1 + exp(x), for x of 0 and up. The cubic stands for exp(x / 8), and is a minimax fit that
+/// keeps SiLU within 0.0001 and the sigmoid within 0.0002. Each stage waits for the one before it,
+/// so several vectors go through them together.
+template <int kCount>
+HWY_INLINE void onePlusExp(const Vector* x, Vector* out) {
+  const Floats d;
+  std::fill_n(out, kCount, hn::Set(d, 0.000447811122F));
+#pragma GCC unroll 3
+  for (const float coefficient : {0.00744222634F, 0.125306233F, 1.0F})
+    for (int i = 0; i < kCount; ++i)
+      out[i] = hn::MulAdd(out[i], x[i], hn::Set(d, coefficient));
+  for (int squaring = 0; squaring < 2; ++squaring)
+    for (int i = 0; i < kCount; ++i)
+      out[i] = hn::Mul(out[i], out[i]);
+  for (int i = 0; i < kCount; ++i)
+    out[i] = hn::MulAdd(out[i], out[i], hn::Set(d, 1.0F));
+}
+
+/// In place, on whole blocks that a convolution has just left in the first cache.
+template <int kCount = 6>
+void applySilu(float* values, int count) {
+  const Floats d;
+  for (; count >= kCount * kLanes; count -= kCount * kLanes) {
+    Vector sizes[kCount];
+    Vector divisors[kCount];
+    for (int i = 0; i < kCount; ++i)
+      sizes[i] = hn::Abs(hn::Load(d, values + i * kLanes));
+    onePlusExp<kCount>(sizes, divisors);
+    for (int i = 0; i < kCount; ++i, values += kLanes)
+      hn::Store(hn::Sub(rectified(hn::Load(d, values)), hn::Div(sizes[i], divisors[i])), d, values);
+  }
+  if constexpr (kCount > 1)
+    applySilu<1>(values, count);
+}
+
+HWY_INLINE Vector sigmoid(Vector x) {
+  const Vector one = hn::Set(Floats(), 1.0F);
+  const Vector size = hn::Abs(x);
+  Vector divisor;
+  onePlusExp<1>(&size, &divisor);
+  const Vector tail = hn::Div(one, divisor);
+  return hn::IfThenElse(hn::Lt(x, hn::Zero(Floats())), tail, hn::Sub(one, tail));
 }
 
 }  // namespace spot::network::HWY_NAMESPACE

@@ -85,8 +85,8 @@ TEST(NetworkModel, RefusesOtherOperatorsByName) {
 }
 
 TEST(NetworkModel, RefusesOtherUsesOfItsOperators) {
-  expectRefusal("1x1 or depthwise", [](auto& net, auto& in) { net.conv(in, 4, 3); });
-  expectRefusal("be 3x3", [](auto& net, auto& in) { net.conv(in, 4, 5, 1, 4); });
+  expectRefusal("3x3 and depthwise", [](auto& net, auto& in) { net.conv(in, 4, 3); });
+  expectRefusal("3x3 and depthwise", [](auto& net, auto& in) { net.conv(in, 4, 5, 1, 4); });
   expectRefusal("halve the input", [](auto& net, auto&) { net.conv(net.input(), 4, 3); });
   expectRefusal("small square window", [](auto& net, auto& in) { net.maxPool(in, 17, 1); });
   expectRefusal("nothing else reads", [](auto& net, auto& in) { net.relu(in); });

@@ -88,14 +88,17 @@ Values openCvOutputs(cv::dnn::Net net, std::vector<std::uint8_t> bgr, Size size,
   return values;
 }
 
-void expectClose(const Values& values, const Values& expected, float tolerance) {
+/// Allows for the rounding of the 16-bit convolutions, which adds up from layer to layer.
+void expectClose(const Values& values, const Values& expected) {
   ASSERT_EQ(values.size(), expected.size());
   ASSERT_GT(std::ranges::max(expected) - std::ranges::min(expected), 1);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    ASSERT_NEAR(values[i], expected[i], tolerance) << "value " << i;
+  double total = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    ASSERT_NEAR(values[i], expected[i], 0.04) << "value " << i;
+    total += std::abs(values[i] - expected[i]);
+  }
+  EXPECT_LT(total / values.size(), 1e-3);
 }
-
-constexpr float kTolerance = 1e-3F;
 
 TEST(NetworkRunner, MatchesThePlainTwinWithTheSameBitsWhereverThereIsFma) {
   for (const auto make : kNetworks) {
@@ -103,17 +106,36 @@ TEST(NetworkRunner, MatchesThePlainTwinWithTheSameBitsWhereverThereIsFma) {
       SCOPED_TRACE(testing::Message() << size.width << "x" << size.height);
       const PlainNetwork net = make(size);
       Runner runner(modelOf(net));
-      std::array<Values, 2> firstOfItsKind;
+      Values firstFused;
       test::forEachTarget([&] {
         const Values values = asOutputs(runner.run(randomBgr(size), size), net);
-        expectClose(values, plainOutputs(net), kTolerance);
+        expectClose(values, plainOutputs(net));
         const bool fused =
             (hwy::SupportedTargets() & (HWY_SSE4 | HWY_SSSE3 | HWY_EMU128 | HWY_SCALAR)) == 0;
-        if (fused && firstOfItsKind[fused].empty())
-          firstOfItsKind[fused] = values;
-        EXPECT_TRUE(!fused || values == firstOfItsKind[fused]);
+        if (fused && firstFused.empty())
+          firstFused = values;
+        EXPECT_TRUE(!fused || values == firstFused);
       });
     }
+  }
+}
+
+TEST(NetworkRunner, IntegerSumsDoNotOverflowWhenEveryProductIsLargest) {
+  const Size size{32, 32};
+  for (const int channels : {32, 1024}) {
+    PlainNetwork net(size);
+    const auto uniform = [&](const std::string& in, int from, int to, float weight, float bias) {
+      return net.node("Conv", {in, net.constant({to, from, 1, 1}, Values(to * from, weight)),
+                               net.constant({to}, Values(to, bias))});
+    };
+    const auto stem = net.conv(net.input(), 1, 3, 2);
+    const float value = std::nextafter(2.0F, 0.0F);
+    net.output(
+        {uniform(uniform(stem.name, 1, channels, 0, value), channels, 1, 3, 0), 1, stem.size});
+    Runner runner(modelOf(net));
+    test::forEachTarget([&] {
+      EXPECT_NEAR(runner.run(randomBgr(size), size)[0].cell(3, 5)[0] / channels, 3 * value, 0.02);
+    });
   }
 }
 
@@ -127,8 +149,7 @@ TEST(NetworkRunner, MatchesOpenCv) {
       names.push_back(output.name);
     expectClose(asOutputs(Runner(modelOf(net)).run(randomBgr(size), size), net),
                 openCvOutputs(cv::dnn::readNetFromONNX(file.data(), file.size()), randomBgr(size),
-                              size, names),
-                kTolerance);
+                              size, names));
   }
 }
 
@@ -162,7 +183,7 @@ TEST(NetworkRunner, YunetMatchesOpenCv) {
       first += count;
     }
   }
-  expectClose(values, openCvOutputs(cv::dnn::readNetFromONNX(*path), bgr, size, names), kTolerance);
+  expectClose(values, openCvOutputs(cv::dnn::readNetFromONNX(*path), bgr, size, names));
 }
 
 TEST(NetworkRunner, YoloxMatchesOpenCv) {
@@ -172,7 +193,7 @@ TEST(NetworkRunner, YoloxMatchesOpenCv) {
   const Size size{416, 416};
   const auto bgr = photograph(size);
   expectClose(valuesOf(Runner(Model::load(*path)).run(bgr, size)),
-              openCvOutputs(cv::dnn::readNetFromONNX(*path), bgr, size, {"output"}), kTolerance);
+              openCvOutputs(cv::dnn::readNetFromONNX(*path), bgr, size, {"output"}));
 }
 
 TEST(NetworkRunner, KeepsOnlyTheChannelsAskedFor) {

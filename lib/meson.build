@@ -10,8 +10,22 @@ highway_dep = declare_dependency(
 )
 tbb_dep = dependency('tbb', include_type: 'system')
 
-# Only for the folder of its cascades: nothing here links OpenCV.
-opencv_package = dependency('opencv5', 'opencv4', include_type: 'system')
+# Nothing here links OpenCV. Its cascades lie beside its headers, in a folder named for its major
+# version; without the headers, they are looked for under the usual prefixes.
+opencv_package = dependency('opencv5', 'opencv4', method: 'pkg-config', include_type: 'system', required: false)
+opencv_share = '/usr/share/opencv4'
+if opencv_package.found()
+  opencv_share = opencv_package.get_variable('prefix') / 'share' / 'opencv' + opencv_package.version().split('.')[0]
+elif not meson.is_cross_build()
+  # The last that has them wins.
+  foreach prefix : ['/usr/local', '/usr', get_option('prefix')]
+    foreach name : ['opencv4', 'opencv5']
+      if import('fs').is_dir(prefix / 'share' / name / 'haarcascades')
+        opencv_share = prefix / 'share' / name
+      endif
+    endforeach
+  endforeach
+endif
 
 subdir('base')
 subdir('scene')

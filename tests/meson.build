@@ -1,26 +1,42 @@
-gtest_dep = [
-  dependency('gtest', main: true, include_type: 'system', required: get_option('tests')),
-  dependency('gmock', include_type: 'system', required: get_option('tests')),
-]
-benchmark_dep = dependency('benchmark', include_type: 'system', required: get_option('tests'))
-if not (gtest_dep[0].found() and gtest_dep[1].found() and benchmark_dep.found())
+# All that the tests need beyond the product is looked for here, and nowhere in the folders below, so
+# that -Dtests=auto leaves them out if any of it is missing.
+test_packages = {}
+test_package_names = ['gtest_main', 'gmock', 'benchmark', 'gstreamer-app-1.0', 'gstreamer-video-1.0']
+if get_option('plugins').allowed()
+  test_package_names += ['gstreamer-allocators-1.0', 'gstreamer-check-1.0', 'gstreamer-rtsp-server-1.0']
+endif
+foreach name : test_package_names
+  test_packages += {name: dependency(name, method: 'pkg-config', include_type: 'system', required: get_option('tests'))}
+  if not test_packages[name].found()
+    subdir_done()
+  endif
+endforeach
+gtest_dep = [test_packages['gtest_main'], test_packages['gmock']]
+benchmark_dep = test_packages['benchmark']
+
+if get_option('tests').require(opencv_package.found(), error_message: 'they need OpenCV\'s headers').disabled()
   subdir_done()
 endif
 
 # OpenCV's pkg-config file names all its modules, and loading them would slow every test.
-opencv_dirs = [opencv_package.get_variable('libdir')]
-opencv_dep = declare_dependency(dependencies: [
-  opencv_package.partial_dependency(compile_args: true, includes: true).as_system(),
-  meson.get_compiler('cpp').find_library('opencv_core', dirs: opencv_dirs),
-  meson.get_compiler('cpp').find_library('opencv_imgproc', dirs: opencv_dirs),
-])
+opencv_headers = opencv_package.partial_dependency(compile_args: true, includes: true).as_system()
+opencv_detectors = opencv_package.version().version_compare('>= 5') ? 'xobjdetect' : 'objdetect'
+opencv_modules = {}
+foreach name : ['core', 'dnn', 'imgproc', opencv_detectors, 'tracking', 'video']
+  opencv_modules += {name: meson.get_compiler('cpp').find_library('opencv_' + name,
+    dirs: opencv_package.get_variable('libdir'),
+    has_headers: 'opencv2' / name + '.hpp',
+    header_dependencies: opencv_headers,
+    required: get_option('tests'),
+  )}
+  if not opencv_modules[name].found()
+    subdir_done()
+  endif
+endforeach
+opencv_dep = declare_dependency(dependencies: [opencv_headers, opencv_modules['core'], opencv_modules['imgproc']])
 
 # OpenCV's own detectors and trackers: the reference in tests, and the peer in benchmarks.
-opencv_peer_modules = opencv_package.version().version_compare('>= 5') ? ['xobjdetect'] : ['objdetect']
-opencv_peer_dep = [opencv_dep]
-foreach module : opencv_peer_modules + ['tracking', 'video']
-  opencv_peer_dep += meson.get_compiler('cpp').find_library('opencv_' + module, dirs: opencv_dirs)
-endforeach
+opencv_peer_dep = [opencv_dep, opencv_modules[opencv_detectors], opencv_modules['tracking'], opencv_modules['video']]
 
 test_options = {
   'protocol': 'gtest',

@@ -1,5 +1,3 @@
-# OpenCV's cascades lie beside its headers, in a folder named for its major version.
-opencv_share = opencv_package.get_variable('prefix') / 'share' / 'opencv' + opencv_package.version().split('.')[0]
 cascade_folders = [opencv_share / 'haarcascades', opencv_share / 'lbpcascades']
 
 cascade_sources = files(

@@ -14,7 +14,7 @@ element_sources = [
 element_needs = [meta_dep, image_dep, scene_dep]
 
 element_args = []
-analytics_dep = dependency('gstreamer-analytics-1.0', required: false, include_type: 'system')
+analytics_dep = dependency('gstreamer-analytics-1.0', required: get_option('analytics'), include_type: 'system')
 if analytics_dep.found()
   element_needs += analytics_dep
   element_args += '-DSPOT_HAVE_ANALYTICS'

@@ -18,10 +18,23 @@ import('pkgconfig').generate(meta_library,
 )
 
 # The scanner loads the library, which a sanitizer's build does not allow.
-gir_scanner = find_program('g-ir-scanner',
-  required: get_option('introspection').require(get_option('b_sanitize') == 'none' and not meson.is_cross_build()))
+gir_option = get_option('introspection').require(get_option('b_sanitize') == 'none' and not meson.is_cross_build(),
+  error_message: 'a sanitized or cross build cannot be scanned')
+gir_package = dependency('gobject-introspection-1.0', required: gir_option)
+has_gir = gir_package.found()
+foreach tool : ['g-ir-scanner', 'g-ir-compiler']
+  has_gir = has_gir and find_program(tool, required: gir_option).found()
+endforeach
+if has_gir
+  has_gst_gir = false
+  foreach package : [gir_package, gstreamer_dep[0]]
+    has_gst_gir = has_gst_gir or import('fs').is_file(package.get_variable('girdir', default_value: '/') / 'Gst-1.0.gir')
+  endforeach
+  has_gir = gir_option.require(has_gst_gir, error_message: 'GStreamer\'s Gst-1.0.gir is missing').allowed()
+endif
+
 introspection = []
-if gir_scanner.found()
+if has_gir
   introspection = import('gnome').generate_gir(meta_library,
     sources: meta_sources + meta_headers,
     namespace: 'GstSpot',

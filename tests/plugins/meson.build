@@ -3,15 +3,15 @@ plugin_tests = {}
 plugin_tests += {'background-element': [['background_element_test.cpp'], []]}
 plugin_tests += {'track-files': [['track_file_elements_test.cpp'], []]}
 plugin_tests += {'spotter': [['metadata_test.cpp', 'spotter_test.cpp', 'video_formats_test.cpp'],
-  [dependency('gstreamer-allocators-1.0', include_type: 'system')]]}
-plugin_tests += {'live': [['live_test.cpp'], [dependency('gstreamer-rtsp-server-1.0', include_type: 'system')]]}
+  [test_packages['gstreamer-allocators-1.0']]]}
+plugin_tests += {'live': [['live_test.cpp'], [test_packages['gstreamer-rtsp-server-1.0']]]}
 plugin_tests += {'spottrack-array': [['spottrack_array_test.cpp'], []]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
 plugin_tests += {'element': [['video_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}
 plugin_tests += {'render-elements': [['click_element_test.cpp', 'effect_element_test.cpp', 'overlay_element_test.cpp'], []]}
 if mosquitto_dep.found()
-  mosquitto = find_program('mosquitto', dirs: '/usr/sbin', required: get_option('mqtt'))
+  mosquitto = find_program('mosquitto', dirs: '/usr/sbin', required: get_option('tests'))
   if mosquitto.found()
     broker_dep = declare_dependency(compile_args: '-DSPOT_MOSQUITTO="@0@"'.format(mosquitto.full_path()))
     plugin_tests += {'mqtt-sink': [['mqtt_sink_test.cpp'], [broker_dep]]}

@@ -2,8 +2,8 @@ support_include = include_directories('..', '../../plugins')
 support_needs = [
   image_dep,
   highway_dep,
-  dependency('gstreamer-app-1.0', include_type: 'system'),
-  dependency('gstreamer-video-1.0', include_type: 'system'),
+  test_packages['gstreamer-app-1.0'],
+  test_packages['gstreamer-video-1.0'],
 ]
 
 support_dep = declare_dependency(
@@ -27,7 +27,7 @@ program_dep = declare_dependency(
 )
 
 if get_option('plugins').allowed()
-  harness_needs = [support_dep, element_dep, dependency('gstreamer-check-1.0', include_type: 'system')]
+  harness_needs = [support_dep, element_dep, test_packages['gstreamer-check-1.0']]
   harness_dep = declare_dependency(
     dependencies: harness_needs,
     link_with: static_library('harness', 'harness.cpp', dependencies: harness_needs),

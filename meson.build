@@ -11,7 +11,11 @@ add_project_arguments('-ffp-contract=off', '-fno-math-errno', language: 'cpp')
 # Where the plugin looks for models after SPOTTER_MODEL_PATH: where tools/fetch-models puts them, for
 # a build that is not installed, and then where they are installed.
 installed_models = get_option('prefix') / get_option('datadir') / meson.project_name() / 'models'
-model_folders = [meson.project_source_root() / 'models', installed_models]
+model_folders = get_option('source_models') ? [meson.project_source_root() / 'models'] : []
+model_folders += installed_models
+
+# The folder is read when installing, so it gives the models fetched by then, with their licences.
+install_subdir('models', install_dir: installed_models, strip_directory: true, exclude_directories: '.partial')
 
 subdir('lib')
 if get_option('plugins').allowed()

@@ -6,6 +6,8 @@ set -uo pipefail
 source_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export source_root
 export GST_PLUGIN_PATH=$SPOT_BUILD/plugins GST_REGISTRY=$SPOT_BUILD/registry.bin
+# No test reaches for the models' real addresses.
+export SPOTTER_OFFLINE=1
 scratch=$(mktemp -d)
 checks=0
 children=()

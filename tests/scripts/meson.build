@@ -3,7 +3,7 @@ scripts = {'demo': [], 'docs': [], 'reference': [element_reference]}
 if get_option('b_sanitize') == 'none'
   scripts += {'bad-input': [], 'installed': installed_targets}
   # These run none of our compiled code.
-  scripts += {'optional-features': []}
+  scripts += {'fetch-models': [], 'optional-features': []}
 endif
 
 foreach name, needs : scripts

@@ -5,7 +5,14 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 as_root() {
-  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    echo "There is no sudo, so run this as root: $*" >&2
+    return 1
+  fi
 }
 
 # install_packages PACKAGE...: installs those that are missing.
@@ -22,19 +29,34 @@ install_packages() {
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}"
   as_root apt-get update -qq
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
 
 # install_lists FILE...: the same for lists in the source tree, with a package on each line.
 install_lists() {
   local packages
-  mapfile -t packages < <(cd "$root" && cat "$@")
+  mapfile -t packages < <(cd "$root" && grep -hvE '^(#|$)' "$@")
   install_packages "${packages[@]}"
+}
+
+# The analytics meta came with GStreamer 1.24: Debian 13 has it, and Debian 12 has not. Its package
+# brings all of OpenCV's headers, so it is installed only where it is of use.
+install_analytics() {
+  if pkg-config --atleast-version=1.24 gstreamer-1.0; then
+    install_packages libgstreamer-plugins-bad1.0-dev
+  fi
+}
+
+# Everything works without the models, on cascades.
+fetch_models() {
+  "$root/tools/fetch-models" || echo "Going on without them." >&2
 }
 
 # Sets $samples to the folder of OpenCV's sample footage.
 find_samples() {
   samples=/usr/share/doc/opencv-doc/examples/data
+  [[ -e $samples/Megamind.avi ]] || install_packages opencv-doc
   [[ ! -e $samples/Megamind.avi ]] || return 0
   # Slim container images leave out /usr/share/doc when they install a package.
   samples=$root/.cache$samples
@@ -52,6 +74,23 @@ configure() {
   else
     meson setup "$@" "$folder" "$root"
   fi | { grep -E 'ERROR|WARNING' || true; }
+}
+
+# Installs all that the tests need, and sets $test_options to their build's options.
+prepare_tests() {
+  install_lists packages.txt tests/packages.txt
+  install_analytics
+  find_samples
+  test_options=(-Dtests=enabled -Dmqtt=enabled -Dsamples="$samples")
+  ! pkg-config --atleast-version=1.24 gstreamer-1.0 || test_options+=(-Danalytics=enabled)
+}
+
+# Makes build/ ready for the tests, after prepare_tests. The demo shares it, and a change of
+# -Werror would compile everything again, so that is chosen only for a new folder.
+configure_tests() {
+  local strict=()
+  [[ -e $root/build/build.ninja ]] || strict=(-Dwerror=true)
+  configure "$root/build" "${test_options[@]}" "${strict[@]}"
 }
 
 # run_tests FOLDER OPTION...: builds and runs a build folder's tests, and counts their cases.

@@ -47,7 +47,6 @@ void denseTiles(const DenseRun& run, int channel, int cell) {
   const float* const units = layer.units.empty() ? biases : layer.units[block].data() + lane;
   const float* const cellUnits = run.cellUnits;
   const std::ptrdiff_t blockPitch = run.blockPitch;
-  const bool relu = layer.activation == Activation::Relu;
 
   for (; cell + kCells <= run.cells; cell += kCells) {
     Sum sums[kCells * kVectors];
@@ -75,7 +74,7 @@ void denseTiles(const DenseRun& run, int channel, int cell) {
       Vector unit = hn::Load(d, units + v * kLanes);
       if constexpr (kLength == kBlock && std::is_same_v<Sum, PairSum>)
         unit = hn::Mul(unit, hn::Set(d, cellUnits[cell + c]));
-      hn::Store(rectified(sums[i].result(unit, hn::Load(d, biases + v * kLanes)), relu), d,
+      hn::Store(sums[i].result(unit, hn::Load(d, biases + v * kLanes)), d,
                 out + c * kBlock + place(v, blockPitch));
     }
   }
@@ -92,9 +91,8 @@ void dense(const DenseRun& run, int channel = 0) {
   const int channels = run.layer.blocks() * kBlock;
   for (; channel + kVectors * kLanes <= channels; channel += kVectors * kLanes) {
     denseTiles<Sum, kLength, kVectors, kCells>(run, channel, 0);
-    if (run.layer.activation == Activation::Silu)
-      for (int block = channel / kBlock; block < (channel + kVectors * kLanes) / kBlock; ++block)
-        applySilu(run.out + block * run.blockPitch, run.cells * kBlock);
+    for (int block = channel / kBlock; block < (channel + kVectors * kLanes) / kBlock; ++block)
+      activate(run.layer.activation, run.out + block * run.blockPitch, run.cells * kBlock);
   }
   if constexpr (kVectors * kLanes > kBlock)
     dense<Sum, kLength, kVectors / 2>(run, channel);

@@ -56,7 +56,7 @@ class Runner {
   /// The last rows bring much of it, since deep layers look far ahead.
   void advanceToRow(const Picture& picture, int row);
 
-  bool finished() const { return next_ == schedule_.steps().size(); }
+  bool finished() const { return planned_.empty() || next_ == schedule_.steps().size(); }
   double shareDone() const { return finished() ? 1 : workDone_ / schedule_.work(); }
   int inputRowsRead() const { return inputRowsRead_; }
   std::span<const Head> heads() const { return heads_; }

@@ -9,7 +9,7 @@ namespace {
 using Kind = Layer::Kind;
 
 /// Enough cells in a band to pay for fetching a layer's weights, or for waking a thread.
-constexpr int kBandCells = 96;
+constexpr int kBandCells = 48;
 constexpr int kBandCellsPerThread = 1024;
 constexpr int kInputBand = 16;
 

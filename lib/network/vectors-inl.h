@@ -55,7 +55,6 @@ HWY_INLINE void onePlusExp(const Vector* x, Vector* out) {
     out[i] = hn::MulAdd(out[i], out[i], hn::Set(d, 1.0F));
 }
 
-/// In place, on whole blocks that a convolution has just left in the first cache.
 template <int kCount = 6>
 void applySilu(float* values, int count) {
   const Floats d;
@@ -70,6 +69,16 @@ void applySilu(float* values, int count) {
   }
   if constexpr (kCount > 1)
     applySilu<1>(values, count);
+}
+
+/// In place, on whole blocks that a convolution has just left in the first cache.
+HWY_INLINE void activate(Activation activation, float* values, int count) {
+  if (activation == Activation::Silu)
+    applySilu(values, count);
+  if (activation == Activation::Relu)
+    for (int i = 0; i < count; i += kBlock)
+      for (int lane = 0; lane < kBlock; lane += kLanes)
+        hn::Store(rectified(hn::Load(Floats(), values + i + lane)), Floats(), values + i + lane);
 }
 
 HWY_INLINE Vector sigmoid(Vector x) {

@@ -307,6 +307,20 @@ TEST_P(NetworkPass, AllocatesNothingAtAnySizeWithinTheLargestSoFar) {
   EXPECT_EQ(allocations, before);
 }
 
+TEST(NetworkRunner, RefusesAPassThatNeedsTooMuchMemory) {
+  PlainNetwork net({32, 32});
+  net.output(net.conv(net.input(), 1024, 3, 2));
+  Runner runner(modelOf(net));
+  runner.start({}, {32, 32});
+  EXPECT_THAT(
+      [&] {
+        runner.start({}, {2048, 1024});
+      },
+      testing::ThrowsMessage<Error>(testing::HasSubstr("more than 1 GiB")));
+  EXPECT_TRUE(runner.finished());
+  EXPECT_EQ(runner.run(randomBgr({32, 32}), {32, 32})[0].finishedRows, 16);
+}
+
 TEST_P(NetworkPass, RefusesOtherSizesAndGoesOn) {
   Runner runner(model_);
   for (const Size size : {Size{}, Size{-32, 32}, Size{64, 48}, Size{4128, 32}}) {

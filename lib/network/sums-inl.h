@@ -25,6 +25,8 @@ struct FloatSum {
   static const float* weightsOf(const Layer& layer) { return layer.weights[0].data(); }
   static HWY_INLINE Vector spread(const float* word) { return hn::Set(Floats(), *word); }
 
+  // Written out here and below, since GCC compiles an implicit constructor for no target.
+  HWY_INLINE FloatSum() {}
   HWY_INLINE void clear() { sum = hn::Zero(Floats()); }
   HWY_INLINE void add(Vector input, Vector weights) { sum = hn::MulAdd(input, weights, sum); }
   HWY_INLINE Vector result(Vector /*unit*/, Vector biases) const { return hn::Add(sum, biases); }
@@ -45,6 +47,7 @@ struct PairSum {
     return hn::BitCast(Floats(), hn::Set(Integers(), pair));
   }
 
+  HWY_INLINE PairSum() {}
   HWY_INLINE void clear() { sum = rest = hn::Zero(Integers()); }
   HWY_INLINE void add(Vector input, Vector weights) {
 #if HWY_TARGET == HWY_SCALAR

@@ -42,6 +42,7 @@ struct RowTaps {
   }
 };
 
+#if HWY_TARGET != HWY_SCALAR
 /// The top 8 bits of samples that are kStep bytes apart. Reads up to the next sample.
 template <Storage kStorage, int kStep>
 HWY_INLINE hn::Vec<Words> loadSamples(const std::uint8_t* at, int shift) {
@@ -53,11 +54,11 @@ HWY_INLINE hn::Vec<Words> loadSamples(const std::uint8_t* at, int shift) {
     hn::LoadInterleaved3(Bytes(), at, samples, second, third);
     return hn::PromoteTo(d, samples);
   } else {
-    hn::Vec<Words> samples, second;
-    if constexpr (kStep == 2)
-      samples = hn::LoadU(d, reinterpret_cast<const std::uint16_t*>(at));
-    else
-      hn::LoadInterleaved2(d, reinterpret_cast<const std::uint16_t*>(at), samples, second);
+    // Loaded as bytes, since a channel may start at an odd address.
+    const hn::Repartition<std::uint8_t, Words> bytes;
+    auto samples = hn::BitCast(d, hn::LoadU(bytes, at));
+    if constexpr (kStep == 4)
+      samples = hn::ConcatEven(d, hn::BitCast(d, hn::LoadU(bytes, at + 2 * kWords)), samples);
     if constexpr (kStorage == Storage::Word)
       samples = hn::ShiftRightSame(samples, shift);
     return hn::And(samples, hn::Set(d, 255));
@@ -70,7 +71,7 @@ template <Storage kStorage, int kStep>
 int sumVectors(const RowTaps& taps, int shift, int origin, int begin, int end, int limit,
                std::uint16_t* sums) {
   const Words d;
-  if (HWY_TARGET == HWY_SCALAR || limit < kRun)
+  if (limit < kRun)
     return begin;
   end = std::min(end, limit);
   for (int next = begin; next < end; next += kRun) {
@@ -89,11 +90,13 @@ int sumVectors(const RowTaps& taps, int shift, int origin, int begin, int end, i
   }
   return std::max(begin, end);
 }
+#endif
 
 /// The weighted sums of columns `begin` up to `end`, which have 8 bits of fraction.
 void sumRows(const Frame& frame, int channel, const RowTaps& taps, const Lines& columns, int begin,
              int end, std::uint16_t* sums) {
   using enum Storage;
+#if HWY_TARGET != HWY_SCALAR
   constexpr std::array kOfBytes{sumVectors<Byte, 1>, sumVectors<Byte, 2>, sumVectors<Byte, 3>,
                                 sumVectors<Byte, 4>};
   const int step = frame.channels[channel].step;
@@ -105,6 +108,7 @@ void sumRows(const Frame& frame, int channel, const RowTaps& taps, const Lines& 
     begin = vectors(taps, samplePlace(frame, channel, 0).shift, columns.first, begin, end,
                     columns.count - (step > 1), sums);
   }
+#endif
   for (int x = begin; x < end; ++x) {
     const auto [offset, shift] = samplePlace(frame, channel, columns.first + x);
     int sum = 0;

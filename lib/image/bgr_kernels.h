@@ -23,7 +23,7 @@ struct AreaAxis {
   int at(int i) const {
     const float index =
         std::min(std::max(start + float(i) * pitch, 0.0F), float(lines.count - width));
-    return int(index * 256 + 0.5F);
+    return (int(index * 512) + 1) >> 1;
   }
 };
 

@@ -55,7 +55,7 @@ def by_cell(outputs: list[Any]) -> Any:
 
 
 def best_milliseconds(works: list[Callable[[], object]], seconds: float) -> list[float]:
-    """The least thread time of each. They take turns of three runs, so each has warm caches."""
+    """The least thread time of each. They take turns of three runs, to warm the caches."""
     best = [float("inf")] * len(works)
     end = time.monotonic() + seconds
     while time.monotonic() < end:
@@ -101,9 +101,10 @@ def measure(library: ctypes.CDLL, case: Case, seconds: float) -> str:
     values = np.empty_like(expected)
     library.copyOutputs(runner, ctypes.c_void_p(values.ctypes.data))
     library.closeRunner(runner)
+    difference = np.abs(values - expected).max()
     return (
-        f"| {case.model} | {case.width}x{case.height} | {peer:.3f} | {ours:.3f} | {peer / ours:.2f}x"
-        f" | {sampled:.3f} | {load:.1f} | {np.abs(values - expected).max():.1e} |"
+        f"| {case.model} | {case.width}x{case.height} | {peer:.3f} | {ours:.3f}"
+        f" | {peer / ours:.2f}x | {sampled:.3f} | {load:.1f} | {difference:.4f} |"
     )
 
 

@@ -15,6 +15,7 @@
 #include "gstspotbackground.h"
 
 #include "background/motion_alarm.h"
+#include "background/moving_objects.h"
 #include "background/segmenter.h"
 #include "base/video_element.h"
 #include "maskoutput.h"
@@ -99,6 +100,8 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
       segmenter_->skip(lastTiming_.elapsed);
     else
       motion = analyze(buffer.picture(), scene);
+    if (settings().objects)
+      addObjects(motion.has_value(), scene);
     buffer.setMotion(motion);
     buffer.setPictureScene(std::move(scene));
     output(masks_ ? maskOutput_.draw(buffer, format().info) : std::move(buffer).release());
@@ -113,15 +116,22 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
                              .threshold = chosen(settings().threshold),
                              .pixelMask = settings().pixelMask || masks_});
     scene.cut |= motion.cut;
-    if (settings().objects) {
-      for (Object& object : segmenter_->movingObjects(settings().minArea))
-        scene.objects.push_back(std::move(object));
-      scene.searched = {BoxF::of(scene.size)};
-      scene.searchLag = 0s;
-    }
+    if (motion.cut)
+      GST_DEBUG_OBJECT(owner(), "cut at %" GST_TIME_FORMAT,
+                       GST_TIME_ARGS(lastTiming_.streamTime.count()));
     if (alarm_.update(motion, lastTiming_.elapsed, settings().minArea, settings().stopDelay))
       postAlarm();
     return motion;
+  }
+
+  void addObjects(bool analyzed, Scene& scene) {
+    std::vector<Object> objects;
+    if (analyzed)
+      objects = segmenter_->movingObjects(settings().minArea);
+    scene.coverage.merge(analyzed && objects.size() < background::kMostMovingObjects
+                             ? LabelCoverage::whole(background::kMotionLabel, scene.size)
+                             : LabelCoverage{background::kMotionLabel});
+    std::ranges::move(objects, std::back_inserter(scene.objects));
   }
 
   bool takeDownstreamEvent(GstEvent* event) override {
@@ -131,11 +141,11 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
   }
 
   void postAlarm() const {
-    const GstClockTime running =
-        lastTiming_.runningTime ? lastTiming_.runningTime->count() : GST_CLOCK_TIME_NONE;
+    GST_DEBUG_OBJECT(owner(), "motion %s", alarm_.moving() ? "started" : "stopped");
     post(gst_structure_new(alarm_.moving() ? "spot-motion-started" : "spot-motion-stopped",
                            "stream-time", G_TYPE_UINT64, guint64(lastTiming_.streamTime.count()),
-                           "running-time", G_TYPE_UINT64, running, nullptr));
+                           "running-time", G_TYPE_UINT64, clockTimeOf(lastTiming_.runningTime),
+                           nullptr));
   }
 
   std::optional<background::Segmenter> segmenter_;

@@ -86,7 +86,7 @@ class Click : public Configured<ClickSettings, VideoElement> {
   };
 
   /// Refuses a bad list at the start, not at the first click.
-  void configure() override { settings().selection(); }
+  void configure(const Settings& next, const Names& /*changed*/) override { next.selection(); }
 
   void discard() override {
     const std::lock_guard lock(mutex_);

@@ -13,6 +13,7 @@
 #include "gstspotdetect.h"
 
 #include <chrono>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -20,6 +21,7 @@
 #include "base/box_text.h"
 #include "base/search_query.h"
 #include "base/video_element.h"
+#include "cascade_detector/cascade_detector.h"
 #include "search/searcher.h"
 
 namespace spot::plugin {
@@ -27,23 +29,37 @@ namespace {
 
 struct DetectSettings {
   std::string cascades = "frontalface_default";
+  cascade_detector::Options cascade;
   search::SearchOptions search;
   std::string include;
   std::string exclude;
   int threads = 0;
-
-  search::SearchOptions options() const {
-    search::SearchOptions options = search;
-    options.include = parseBoxes(include, "include");
-    options.exclude = parseBoxes(exclude, "exclude");
-    return options;
-  }
 };
 
 template <auto member>
 auto& option(DetectSettings& settings) {
   return settings.search.*member;
 }
+
+template <auto member>
+auto& cascadeOption(DetectSettings& settings) {
+  return settings.cascade.*member;
+}
+
+/// What the settings come to once they are parsed and loaded. It never changes.
+struct Setup {
+  std::vector<cascade_detector::ObjectClass> classes;
+  cascade_detector::Options cascade;
+  search::SearchOptions search;
+
+  bool empty() const { return classes.empty(); }
+
+  search::Searcher makeSearcher(search::SearchOptions options) const {
+    search::Detectors detectors;
+    cascade_detector::addDetectors(classes, cascade, detectors);
+    return {std::move(detectors), std::move(options)};
+  }
+};
 
 class Detect : public Configured<DetectSettings, VideoElement> {
  public:
@@ -53,18 +69,19 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     describeVideo(element);
     element.metadata("Object detector", "Filter/Analyzer/Video",
                      "Finds faces and other objects with Haar and LBP cascades");
-    element.text("cascades",
-                 "What to look for: comma-separated [label=]name-or-path, each with any of "
-                 ":mirrored, :both (as it is and mirrored), :in=label (inside those objects) and "
-                 ":opinion (only judges in a close look). Cascades with one label give one object; "
-                 "an empty list turns the search off",
-                 &Settings::cascades);
+    element.text(
+        "cascades",
+        "What to look for: comma-separated [label=]name-or-path, each with any of "
+        ":mirrored, :both (as it is and mirrored), :in=label (inside those objects) and "
+        ":opinion (only verifies, with close-look). Cascades with one label give one object; "
+        "an empty list turns the search off",
+        &Settings::cascades);
     element.number("scale-factor", "The ratio of one window size to the next",
-                   option<&search::SearchOptions::scaleFactor>, 1.01, 10);
+                   cascadeOption<&cascade_detector::Options::scaleFactor>, 1.01, 10);
     element.number("min-neighbors",
-                   "An object needs more than this many hits (0 = give every hit); a close look "
+                   "An object needs more than this many hits (0 = give every hit); close-look "
                    "weighs hits instead",
-                   option<&search::SearchOptions::minNeighbors>, 0, G_MAXINT);
+                   cascadeOption<&cascade_detector::Options::minNeighbors>, 0, G_MAXINT);
     element.number("min-size", "The least width and height of an object, in pixels",
                    option<&search::SearchOptions::minSize>, 0, G_MAXINT);
     element.number("max-size",
@@ -79,11 +96,10 @@ class Detect : public Configured<DetectSettings, VideoElement> {
                    "every frame); known objects are followed in between",
                    option<&search::SearchOptions::period>, Duration::zero(),
                    std::chrono::minutes(1));
-    element.flag(
-        "close-look",
-        "ScanJob quickly and leniently, then judge each candidate up close, tilted and with "
-        "its contrast lifted. More accurate, but the boxes are no longer OpenCV's",
-        option<&search::SearchOptions::closeLook>);
+    element.flag("close-look",
+                 "Scan quickly and leniently, then verify each candidate up close, tilted and with "
+                 "its contrast lifted. More accurate, but the boxes are no longer OpenCV's",
+                 cascadeOption<&cascade_detector::Options::verify>);
     element.text("include",
                  "Find only objects whose centre is in these boxes: x,y,width,height;... "
                  "(empty = the whole frame)",
@@ -104,25 +120,27 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     Duration time{};
   };
 
-  void configure() override {
-    if (!workers_ || settings().threads != threads_)
-      workers_.emplace(threads_ = settings().threads);
-
-    const search::SearchOptions options = settings().options();
-    if (!searcher_ || settings().cascades != cascades_) {
-      std::vector<search::Kind> kinds = search::loadKinds(settings().cascades);
-      const std::lock_guard lock(kindsMutex_);
-      kinds_ = std::move(kinds);
-      cascades_ = settings().cascades;
-    } else if (options == searcher_->options()) {
-      return;
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    const bool sameCascades = searcher_ && next.cascades == settings().cascades;
+    auto setup = std::make_shared<Setup>(
+        Setup{sameCascades ? setup_->classes : cascade_detector::loadClasses(next.cascades),
+              next.cascade, next.search});
+    setup->search.include = parseBoxes(next.include, "include");
+    setup->search.exclude = parseBoxes(next.exclude, "exclude");
+    if (!sameCascades || setup->cascade != setup_->cascade || setup->search != setup_->search) {
+      searcher_ = setup->makeSearcher(setup->search);
+      const std::lock_guard lock(mutex_);
+      setup_ = std::move(setup);
     }
-    searcher_.emplace(kinds_, options);
+    if (!workers_ || next.threads != settings().threads)
+      workers_.emplace(next.threads);
   }
 
   void start() override {
-    const std::lock_guard lock(totalsMutex_);
+    const std::lock_guard lock(mutex_);
     totals_ = {};
+    pictureSize_ = {};
+    askersSizes_.clear();
   }
 
   void stop() override { searcher_.reset(); }
@@ -130,39 +148,76 @@ class Detect : public Configured<DetectSettings, VideoElement> {
   void restart() override { searcher_->restart(); }
 
   void process(VideoBuffer& buffer) override {
-    if (kinds_.empty())
+    if (setup_->empty())
       return;
     const auto began = std::chrono::steady_clock::now();
+    adaptToAskers(buffer.mapping().pictureSize());
     const std::optional<background::Motion> motion = buffer.motion();
     Scene scene = buffer.pictureScene();
     const search::SearchCounts counts =
         searcher_->search({buffer.picture(), buffer.timing().elapsed, buffer.pace(), *workers_},
                           motion ? &*motion : nullptr, scene);
+    for (const LabelCoverage& coverage : scene.coverage.labels) {
+      GST_LOG_OBJECT(owner(),
+                     "%s: lag %" GST_TIME_FORMAT ", after %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+                     " windows; %zu objects in all",
+                     coverage.label.c_str(), GST_TIME_ARGS(clockTimeOf(coverage.lag)),
+                     counts.windowsEvaluated, counts.windowsPossible, scene.objects.size());
+    }
     buffer.setPictureScene(std::move(scene));
 
-    const std::lock_guard lock(totalsMutex_);
+    const std::lock_guard lock(mutex_);
     ++totals_.frames;
     totals_.counts.windowsPossible += counts.windowsPossible;
     totals_.counts.windowsEvaluated += counts.windowsEvaluated;
     totals_.time += std::chrono::steady_clock::now() - began;
   }
 
+  /// A spread search that is cut short is finished on the asker's frame. Where that has lost the
+  /// detail, no search may be left unfinished.
+  void adaptToAskers(Size picture) {
+    const std::lock_guard lock(mutex_);
+    pictureSize_ = picture;
+    for (const Size asker : askersSizes_) {
+      if (searcher_->spreads() && !searcher_->survivesScaling(picture, asker)) {
+        GST_INFO_OBJECT(owner(), "searching every frame, as a search cannot be finished at %dx%d",
+                        asker.width, asker.height);
+        searcher_->stopSpreading();
+      }
+    }
+  }
+
   /// With a searcher of its own, since the stream's may be busy, and must not lose its place.
   bool answerQuery(GstQuery* query) override {
-    SearchRequest* request = searchRequestOf(query);
-    std::unique_lock lock(kindsMutex_);
-    if (!request || kinds_.empty())
+    const std::optional<VideoFormat> format = formatOfSearch(query);
+    if (!format)
       return false;
-    search::Searcher searcher(kinds_, requestedSettings().options());
+    const Size asker = format->mapping().pictureSize();
+    std::unique_lock lock(mutex_);
+    if (std::ranges::find(askersSizes_, asker) == askersSizes_.end())
+      askersSizes_.push_back(asker);
+    const std::shared_ptr<const Setup> setup = setup_;
+    const Size own = pictureSize_;
     lock.unlock();
-    Workers oneThread;
-    searcher.search({request->picture, kNominalFramePeriod, Pace::OnTime, oneThread}, nullptr,
-                    request->scene);
+    if (!setup || setup->empty() || own.empty())
+      return false;
+
+    answerSearch(query, [&](const Picture& picture, Scene& scene) {
+      search::SearchOptions options = setup->search;
+      options.sizeReference = options.sizeReference > 0 ? options.sizeReference : own.shorterSide();
+      if (!setup->makeSearcher(setup->search).survivesScaling(own, picture.size()))
+        return;
+      Workers thisThread;
+      setup->makeSearcher(options).search({picture, kNominalFramePeriod, Pace::OnTime, thisThread},
+                                          nullptr, scene);
+      GST_DEBUG_OBJECT(owner(), "searched a whole frame on request; %zu objects",
+                       scene.objects.size());
+    });
     return true;
   }
 
   GstStructure* stats() const {
-    const std::lock_guard lock(totalsMutex_);
+    const std::lock_guard lock(mutex_);
     // clang-format off
     return gst_structure_new("spotdetect-stats",
         "frames", G_TYPE_UINT64, totals_.frames,
@@ -173,14 +228,15 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     // clang-format on
   }
 
-  std::string cascades_;   // The list that kinds_ came from.
-  std::mutex kindsMutex_;  // Guards changes to the next, and reads from other threads.
-  std::vector<search::Kind> kinds_;
   std::optional<search::Searcher> searcher_;
-  int threads_ = 0;
   std::optional<Workers> workers_;
 
-  mutable std::mutex totalsMutex_;  // Guards the next. Nothing is locked while it is held.
+  // Guards the rest, but for the streaming thread's reads of setup_. Nothing is locked while it is
+  // held.
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Setup> setup_;
+  Size pictureSize_;
+  std::vector<Size> askersSizes_;  // Of the pictures that search queries are about.
   Totals totals_;
 };
 

@@ -13,17 +13,14 @@
  */
 #include "gstspoteffect.h"
 
-#include <deque>
+#include <atomic>
 #include <string_view>
 
-#include "base/error.h"
 #include "base/search_query.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
-#include "redaction/concealer.h"
-#include "redaction/redactor.h"
-#include "render/animator.h"
-#include "render/spotlight.h"
+#include "effect/hiding.h"
+#include "effect/lighting.h"
 
 namespace spot::plugin {
 namespace {
@@ -47,16 +44,6 @@ struct EffectSettings : SelectionSettings {
   double dim = 0;
   Duration fade = 300ms;
 };
-
-/// Whether the pool that `buffer` came from stops giving buffers at some number.
-bool fromBoundedPool(GstBuffer* buffer) {
-  if (!buffer->pool)
-    return false;
-  g_autoptr(GstStructure) config = gst_buffer_pool_get_config(buffer->pool);
-  guint most = 0;
-  gst_buffer_pool_config_get_params(config, nullptr, nullptr, nullptr, &most);
-  return most > 0;
-}
 
 class EffectElement : public Configured<EffectSettings, VideoElement> {
  public:
@@ -101,119 +88,52 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
   }
 
  private:
-  /// Bounds memory where timestamps hardly advance.
-  static constexpr size_t kMostHeld = 256;
-  /// A warning is repeated only after this long without its cause.
-  static constexpr Duration kQuietPeriod = 5s;
-
   Duration delay() const override {
     const Settings requested = requestedSettings();
     return requested.effect == Effect::Light ? Duration{} : requested.hold;
   }
 
-  void configure() override {
-    // Held frames came in to be hidden, and go out so.
-    if (settings().effect == Effect::Light) {
-      drain();
-    } else {
-      animator_.cut();
-      style_ = {redaction::Concealment(settings().effect), settings().blocks, settings().color};
-    }
-    selection_ = settings().selection();
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    selection_ = next.selection();
+    // Held frames came in to be hidden, and go out as they would have.
+    if (next.effect == Effect::Light)
+      return;
+    lighting_.cut();
+    hiding_.configure({selection_,
+                       next.hold,
+                       float(next.margin),
+                       {redaction::Concealment(next.effect), next.blocks, next.color}});
+    if (settings().effect == Effect::Light && format().info.finfo)
+      announceSearches(transform()->sinkpad, format());
+  }
+
+  void negotiated(GstCaps* /*output*/) override {
+    if (settings().effect != Effect::Light)
+      announceSearches(transform()->sinkpad, format());
   }
 
   void start() override {
     declaredDelay_ = delay();
-    lastHiddenWhole_.reset();
     warnedOfNoScene_ = labelsChecked_ = false;
   }
 
-  void restart() override { animator_.cut(); }
+  void restart() override { lighting_.cut(); }
+  void drain() override { hiding_.drain(); }
+  void discard() override { hiding_.discard(); }
 
   void submit(VideoBuffer buffer) override {
     std::optional<Scene> scene = buffer.scene();
     if (scene)
       checkLabels(*scene);
-    if (settings().effect == Effect::Light) {
-      light(buffer, scene);
-      output(std::move(buffer).release());
-      return;
-    }
+    if (settings().effect != Effect::Light)
+      return hiding_.submit(std::move(buffer), std::move(scene));
 
-    if (!scene && !live())
-      throw Error(Error::Kind::Stream, std::string("Cannot hide anything. ") + kNoObjectsWarning);
-    if (scene && scene->cut)
-      drain();
-    redactor_.push(buffer.timing().elapsed, std::move(scene));
-    held_.push_back(std::move(buffer));
-    while (!held_.empty() && oldestIsDue())
-      releaseOldest();
-  }
-
-  void drain() override {
-    while (!held_.empty())
-      releaseOldest();
-    redactor_.clear();
-  }
-
-  void discard() override {
-    held_.clear();
-    redactor_.clear();
-  }
-
-  bool oldestIsDue() const {
-    // Upstream's pool has grown by what the nominal rate needs. Holding more could starve it.
-    const auto reserved = size_t(settings().hold / format().framePeriod()) + 1;
-    return redactor_.span() + held_.back().timing().duration > settings().hold ||
-           held_.size() > kMostHeld ||
-           (held_.size() > reserved && fromBoundedPool(held_.back().get()));
-  }
-
-  void releaseOldest() {
-    if (!redactor_.oldestSearched() && redactor_.searchUnderWay() &&
-        held_.back().pace() == Pace::OnTime)
-      completeSearch(held_.back());
-    const std::vector<redaction::Region> regions =
-        redactor_.oldestSearched() ? redactor_.oldestRegions(selection_, float(settings().margin))
-                                   : wholeOf(held_.front());
-    VideoBuffer buffer = std::move(held_.front());
-    held_.pop_front();
-    redactor_.pop();
-    if (!regions.empty())
-      concealer_.conceal(buffer.writablePixels(), regions, style_);
+    hiding_.drain();
+    if (!scene && !std::exchange(warnedOfNoScene_, true))
+      warn(kNoObjectsWarning);
+    lighting_.light(buffer, scene.value_or(Scene{}), selection_, settings().fade,
+                    {float(settings().lift), float(settings().dim)});
     output(std::move(buffer).release());
-  }
-
-  void completeSearch(VideoBuffer& newest) {
-    SearchRequest request{newest.picture(), {}};
-    request.scene.size = newest.picture().size();
-    if (!searchUpstream(transform()->sinkpad, request))
-      return;
-    for (Object& object : request.scene.objects)
-      object.box = newest.mapping().toFrame(object.box);
-    redactor_.completeSearch(request.scene.objects);
-  }
-
-  /// What to hide of a frame that was not searched.
-  std::vector<redaction::Region> wholeOf(const VideoBuffer& buffer) {
-    const std::string remedy =
-        "Put spoteffect straight after spotter, spotdetect or spotimport, ahead of any crop, flip, "
-        "mixer or deinterlacer, and keep hold above search-period.";
-    const Timing& timing = buffer.timing();
-    if (!live()) {
-      const std::string where = std::to_string(timing.streamTime / 1ms);
-      discard();
-      throw Error(Error::Kind::Stream,
-                  "The frame at " + where +
-                      " ms was not searched, so what it shows cannot be hidden. " + remedy);
-    }
-    if (!lastHiddenWhole_ || timing.time - *lastHiddenWhole_ > kQuietPeriod)
-      warn(
-          "Hiding the whole picture, since it was not searched: the machine has fallen behind, or "
-          "the objects meta is missing. " +
-          remedy);
-    lastHiddenWhole_ = timing.time;
-    return {{BoxF::of(buffer.size()), BoxF::of(buffer.size())}};
   }
 
   /// A mistyped label would hide nothing, in silence.
@@ -228,33 +148,11 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
            scene.objects.front().label + "\". Check its spelling.");
   }
 
-  void light(VideoBuffer& buffer, const std::optional<Scene>& scene) {
-    if (!scene && !std::exchange(warnedOfNoScene_, true))
-      warn(kNoObjectsWarning);
-    if (scene && scene->cut)
-      animator_.cut();
-    animator_.advance(scene ? selection_.shownIn(*scene) : std::vector<Object>(),
-                      buffer.timing().elapsed, {settings().fade, {}});
-    std::vector<render::Beam> beams;
-    for (const render::Animator::State& state : animator_.states())
-      beams.push_back({state.steadyBox, state.opacity()});
-    if (!beams.empty())
-      spotlight_.light(buffer.writablePixels(), beams,
-                       {float(settings().lift), float(settings().dim)});
-  }
-
   Selection selection_;
+  Hiding hiding_{*this};
+  Lighting lighting_;
   std::atomic<Duration> declaredDelay_ = Settings().hold;
   bool labelsChecked_ = false;
-
-  std::deque<VideoBuffer> held_;  // In step with redactor_.
-  redaction::Redactor redactor_;
-  redaction::ConcealStyle style_;
-  redaction::Concealer concealer_;
-  std::optional<Duration> lastHiddenWhole_;
-
-  render::Animator animator_;
-  render::Spotlight spotlight_;
   bool warnedOfNoScene_ = false;
 };
 

@@ -85,13 +85,14 @@ class Export : public Configured<ExportSettings, VideoElement> {
   }
 
  private:
-  void configure() override {
-    if (settings().events && settings().format != formats::ExportFormat::Json)
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    if (next.events && next.format != formats::ExportFormat::Json)
       throw Error(Error::Kind::Setting, "events=true needs format=json.");
-    options_.unconfirmed = settings().unconfirmed;
-    options_.selection = Selection(settings().ids, settings().labels, "");
-    source_ = validUtf8(settings().source);
-    startTime_ = parseStartTime(settings().startTime);
+    Selection selection(next.ids, next.labels, "");
+    startTime_ = parseStartTime(next.startTime);
+    options_.selection = std::move(selection);
+    options_.unconfirmed = next.unconfirmed;
+    source_ = validUtf8(next.source);
   }
 
   void start() override {
@@ -137,7 +138,7 @@ class Export : public Configured<ExportSettings, VideoElement> {
   bool takeDownstreamEvent(GstEvent* event) override {
     if (GST_EVENT_TYPE(event) == GST_EVENT_EOS && GST_CLOCK_TIME_IS_VALID(pts_)) {
       for (const std::string& piece : exporter_.finish(options_))
-        gst_pad_push(transform()->srcpad, toBuffer(piece).release());
+        output(toBuffer(piece));
     }
     return false;
   }

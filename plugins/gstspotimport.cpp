@@ -18,6 +18,7 @@
 #include "base/video_element.h"
 #include "formats/track_file.h"
 #include "framestamps.h"
+#include "search/foreign_detector.h"
 
 namespace spot::plugin {
 namespace {
@@ -49,10 +50,10 @@ class Import : public Configured<ImportSettings, VideoElement> {
   }
 
  private:
-  void configure() override {
-    if (settings().location.empty())
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    if (next.location.empty())
       throw Error(Error::Kind::Setting, "No track file is named. Set the location property.");
-    file_ = formats::TrackFile::open(settings().location, settings().match);
+    file_ = formats::TrackFile::open(next.location, next.match);
     continues_ = false;
     for (const std::string& warning : file_->warnings())
       warn(warning);
@@ -78,12 +79,16 @@ class Import : public Configured<ImportSettings, VideoElement> {
                         .size = buffer.size(),
                         .continues = std::exchange(continues_, true) && timing.continues});
     sawFrame_ = true;
-    if (!imported)
+    if (!imported) {
+      GST_LOG_OBJECT(owner(), "no line for %" GST_TIME_FORMAT,
+                     GST_TIME_ARGS(timing.streamTime.count()));
       return;
+    }
     coveredFrame_ = true;
     for (Object& object : imported->objects) {
       if (object.label.empty())
         object.label = settings().label;
+      object.weight = search::weightOfForeignScore(object.confidence);
     }
     if (const std::optional<Scene> upstream = buffer.scene())
       addUpstream(*imported, *upstream);
@@ -96,7 +101,7 @@ class Import : public Configured<ImportSettings, VideoElement> {
       object.parent += object.parent >= 0 ? first : 0;
       scene.objects.push_back(std::move(object));
     }
-    scene.searched.insert(scene.searched.end(), upstream.searched.begin(), upstream.searched.end());
+    scene.coverage.merge(upstream.coverage);
     scene.cut |= upstream.cut;
   }
 

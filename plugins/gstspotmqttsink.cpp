@@ -96,8 +96,9 @@ class MqttSink : public Configured<MqttSettings, Element> {
                             nullptr, GParamFlags(G_PARAM_WRITABLE | kWhileStopped)),
         {}, [](gpointer object, const GValue* value) {
           const char* password = g_value_get_string(value);
-          of<MqttSink>(object).changeSettings(
-              [&](Settings& settings) { settings.password = password ? password : ""; });
+          of<MqttSink>(object).changeSettings("password", [&](Settings& settings) {
+            settings.password = password ? password : "";
+          });
         });
     text("password-file", "A file that holds the password", &Settings::passwordFile);
     element.flag("tls", "Encrypt, and verify the broker; port 8883, ca-file and cert-file imply it",

@@ -115,17 +115,18 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
                    styled<pin, &render::Pin::offset, &PointF::y>, -20, 20, kAnimated);
   }
 
-  void configure() override {
-    selection_ = settings().selection();
-    if (font_ != settings().font)
-      overlay_.setTypesetter(makeTypesetter(font_.emplace(settings().font)));
-    if (picturePath_ != settings().picture) {
-      picture_ = settings().picture.empty()
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    Selection selection = next.selection();
+    if (picturePath_ != next.picture) {
+      picture_ = next.picture.empty()
                      ? nullptr
-                     : std::make_shared<render::Artwork>(readPictureFile(settings().picture));
-      picturePath_ = settings().picture;
+                     : std::make_shared<render::Artwork>(readPictureFile(next.picture));
+      picturePath_ = next.picture;
     }
-    render::OverlayStyle style = settings().style;
+    selection_ = std::move(selection);
+    if (font_ != next.font)
+      overlay_.setTypesetter(makeTypesetter(font_.emplace(next.font)));
+    render::OverlayStyle style = next.style;
     style.picture = picture_;
     overlay_.setStyle(std::move(style));
   }

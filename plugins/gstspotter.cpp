@@ -104,6 +104,8 @@ class Spotter : public Configured<SpotterSettings, Element> {
 
   void applyPreset() {
     const std::lock_guard lock(presetMutex_);
+    const Batch batches[] = {Batch(of<Element>(analysers_[0])), Batch(of<Element>(analysers_[1])),
+                             Batch(of<Element>(analysers_[2]))};
     for (const PresetValue& old : preset_)
       set(old.property, nullptr);
     preset_ = presetFor(requestedSettings().targetClass);

@@ -16,7 +16,9 @@
 #include "arraystats.h"
 #include "base/box_text.h"
 #include "base/error.h"
+#include "base/upstream.h"
 #include "base/video_element.h"
+#include "search/foreign_detector.h"
 #include "search/people.h"
 #include "tracking/particle_filter.h"
 #include "tracking/shot_detector.h"
@@ -101,11 +103,6 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
                                nullptr, nullptr, G_TYPE_BOOLEAN, 1, G_TYPE_UINT);
   }
 
-  void propertyChanged(const char* name) override {
-    if (g_str_equal(name, "box"))
-      boxChanged_ = true;
-  }
-
  private:
   static guint onAddTarget(GstElement* owner, gint x, gint y, gint width, gint height) {
     auto& self = of<SpotTrack>(owner);
@@ -126,18 +123,17 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
 
   bool usesArray() const { return settings().engine == EngineKind::LinearArray; }
 
-  tracking::FilterFactory makeFilters() const {
-    return usesArray() ? array_.filters(settings().filter)
-                       : tracking::nativeFilters(settings().filter);
-  }
-
-  void configure() override {
-    // Only for its faults, which should stop the pipeline before it plays.
-    parseBoxes(settings().box, "box");
-    if (std::exchange(threads_, settings().threads) != threads_ || !workers_)
-      workers_.emplace(threads_);
+  void configure(const Settings& next, const Names& changed) override {
+    std::vector<BoxF> boxes = parseBoxes(next.box, "box");
+    tracking::FilterFactory filters = next.engine == EngineKind::LinearArray
+                                          ? array_.filters(next.filter)
+                                          : tracking::nativeFilters(next.filter);
+    boxes_ = std::move(boxes);
+    boxChanged_ |= changed.contains("box");
+    if (!workers_ || next.threads != settings().threads)
+      workers_.emplace(next.threads);
     const std::lock_guard lock(mutex_);
-    tracker_.configure(makeFilters(), settings().tracker);
+    tracker_.configure(std::move(filters), next.tracker);
   }
 
   void stop() override {
@@ -160,17 +156,17 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     Scene scene = detectionsOf(buffer);
     std::unique_lock lock(mutex_);
     frameSize_ = buffer.size();
-    tracker_.update(buffer.picture(), {timing.elapsed, buffer.pace(), stream_.foreign}, *workers_,
-                    scene);
+    tracker_.update(buffer.picture(), {timing.elapsed, buffer.pace()}, *workers_, scene);
     const linear_array::Engine::Cost cost = array_.takeCost();
     arrayCost_ = usesArray() || cost.turns > 0 ? std::optional(cost) : std::nullopt;
     const bool full = tracker_.turnedAway() > 0;
     stream_.given |= tracker_.followsUsersTarget();
     lock.unlock();
 
-    // With no detector of ours, the user or the other detector answers for the whole picture.
-    if (!buffer.scene() && (stream_.given || stream_.foreign))
-      scene.searchLag = 0s;
+    // The user answers for their own targets, but a stream with no source of objects is not
+    // searched.
+    if ((stream_.given || !scene.coverage.labels.empty()) && !scene.coverage.find(kDefaultLabel))
+      scene.coverage.merge(LabelCoverage{kDefaultLabel, 0s});
     buffer.setPictureScene(std::move(scene));
     postEvents();
     if (full && !std::exchange(stream_.warnedFull, true)) {
@@ -190,14 +186,12 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
       scene.cut |= stream_.shots.startsShot(buffer.picture(), buffer.timing().elapsed);
     if (settings().fusePeople)
       search::fusePeople(scene);
-    for (Object& region : buffer.foreignObjects()) {
-      // A detector that gives no confidence, such as facedetect, must repeat itself to be believed.
-      constexpr float kUnstatedConfidence = 0.87F;
-      if (region.confidence == 1)
-        region.confidence = kUnstatedConfidence;
-      scene.objects.push_back(std::move(region));
-      stream_.foreign = true;
+    if (!stream_.foreign) {
+      const std::optional<guint> frames = foreignDetectorInterval(transform()->sinkpad);
+      stream_.foreign.emplace(frames ? std::optional(*frames * format().framePeriod())
+                                     : std::nullopt);
     }
+    stream_.foreign->addTo(scene, buffer.foreignObjects(), buffer.timing().elapsed);
     return scene;
   }
 
@@ -208,17 +202,16 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     const bool returned =
         !timing.continues && stream_.boxTime &&
         std::chrono::abs(timing.streamTime - *stream_.boxTime) < timing.duration / 2;
-    if (!boxChanged_.exchange(false) && !returned)
+    if (!std::exchange(boxChanged_, false) && !returned)
       return;
     const bool first = !std::exchange(stream_.boxTime, timing.streamTime);
-    const std::vector<BoxF> boxes = parseBoxes(requestedSettings().box, "box");
     {
       const std::lock_guard lock(mutex_);
       frameSize_ = buffer.size();
       for (const TrackId id : std::exchange(stream_.boxIds, {}))
         tracker_.remove(id);
     }
-    for (const BoxF& box : boxes) {
+    for (const BoxF& box : boxes_) {
       const auto [id, fault] = tryToAdd(box);
       if (id == TrackId::None && first)
         throw Error(Error::Kind::Setting, "box: " + fault);
@@ -294,6 +287,9 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
       const Box box = intersection(rounded(stream_.mapping.toFrame(object.box)),
                                    Box::of(stream_.mapping.frameSize()));
       g_autofree gchar* label = g_utf8_make_valid(object.label.c_str(), -1);
+      GST_DEBUG_OBJECT(owner(), "track %u, %s, is %s at %d,%d,%d,%d with confidence %.2f",
+                       guint(object.id), label, stateName(event), box.x, box.y, box.width,
+                       box.height, object.confidence);
       // clang-format off
       post(gst_structure_new("spot-track",
           "id", G_TYPE_UINT, guint(object.id),
@@ -305,7 +301,7 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
           "width", G_TYPE_INT, box.width,
           "height", G_TYPE_INT, box.height,
           "stream-time", G_TYPE_UINT64, guint64(timing.streamTime.count()),
-          "running-time", G_TYPE_UINT64, timing.runningTime ? guint64(timing.runningTime->count()) : GST_CLOCK_TIME_NONE,
+          "running-time", G_TYPE_UINT64, clockTimeOf(timing.runningTime),
           nullptr));
       // clang-format on
     }
@@ -328,16 +324,16 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     tracking::ShotDetector shots;
     std::optional<Duration> boxTime;
     std::vector<TrackId> boxIds;
-    bool foreign = false;  // Another plugin's regions have come.
-    bool given = false;    // The user has given a target.
+    std::optional<search::ForeignDetector> foreign;
+    bool given = false;  // The user has given a target.
     bool warnedFull = false;
   };
 
   Stream stream_;
-  int threads_ = 0;
+  std::vector<BoxF> boxes_;
   std::optional<Workers> workers_;
   linear_array::Engine array_;
-  std::atomic<bool> boxChanged_ = true;
+  bool boxChanged_ = true;
 
   // Guards the next three. Never held while posting, since a bus handler may emit our signals.
   mutable std::mutex mutex_;

@@ -9,6 +9,8 @@ subdir('base')
 
 plugin_sources = [
   'arraystats.cpp',
+  'effect/hiding.cpp',
+  'effect/lighting.cpp',
   'framestamps.cpp',
   'gstspotbackground.cpp',
   'gstspotclick.cpp',
@@ -37,7 +39,7 @@ plugin_needs = [
   interaction_dep,
   dependency('gdk-pixbuf-2.0', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
-  search_dep,
+  cascade_detector_dep,
 ]
 plugin_args = [
   '-DPACKAGE="@0@"'.format(meson.project_name()),

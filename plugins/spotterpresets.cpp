@@ -6,8 +6,8 @@ namespace spot::plugin {
 std::vector<PresetValue> presetFor(TargetClass targetClass) {
   switch (targetClass) {
     case TargetClass::Faces:
-      // 39 px is the level just under 40. A lap of 0.32 s leaves two frames of the 0.4 s in which a
-      // new face is to be confirmed.
+      // 39 px is the level just under 40. A cycle of 0.32 s leaves two frames of the 0.4 s in which
+      // a new face is to be confirmed.
       return {{"detect::cascades",
                "frontalface_alt2,profileface:both,"
                "frontalface_alt:mirrored:opinion,lbpcascade_frontalface_improved:opinion"},

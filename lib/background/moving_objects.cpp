@@ -117,7 +117,7 @@ std::vector<Object> assemble(std::vector<Piece> pieces, double leastArea, auto b
   std::vector<Object> objects;
   objects.reserve(wholes.size());
   for (const Piece& whole : wholes)
-    objects.push_back({toFloat(whole.box), "motion", float(whole.area / whole.box.area())});
+    objects.push_back({toFloat(whole.box), kMotionLabel, float(whole.area / whole.box.area())});
   return objects;
 }
 

@@ -10,6 +10,7 @@
 
 namespace spot::background {
 
+inline constexpr char kMotionLabel[] = "motion";
 inline constexpr size_t kMostMovingObjects = 256;
 
 /// For a foreground mask. Things that merely touch are parted, thin trimmings such as a shadow or a

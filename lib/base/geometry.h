@@ -12,6 +12,7 @@ struct Size {
   int height = 0;
 
   bool empty() const { return width <= 0 || height <= 0; }
+  int shorterSide() const { return std::min(width, height); }
   bool operator==(const Size&) const = default;
 };
 

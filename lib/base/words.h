@@ -23,11 +23,17 @@ inline std::string_view withoutByteOrderMark(std::string_view text) {
 }
 
 /// Only ASCII letters change, whatever the locale.
+inline char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; }
+
 inline std::string lowered(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower)
-    c = c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c;
+  std::ranges::transform(lower, lower.begin(), lowerCase);
   return lower;
+}
+
+/// Whatever the letter case.
+inline bool sameWord(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lowerCase, lowerCase);
 }
 
 /// Short and plain ASCII, since a bus message must be valid UTF-8 wherever the text was cut.

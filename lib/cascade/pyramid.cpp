@@ -40,18 +40,11 @@ Level Level::at(Size picture, Size window, float scale, int step) {
   const Size size{int(std::lrint(float(picture.width) / scale)),
                   int(std::lrint(float(picture.height) / scale))};
   const Box positions{0, 0, size.width - window.width + 1, size.height - window.height + 1};
-  return {scale, step, size, scaled(window, scale), positions.empty() ? Box{} : positions};
+  return {{scale, step, scaled(window, scale), positions.empty() ? Box{} : positions}, size};
 }
 
 Box Level::boxAt(int x, int y) const {
   return {scaled(x, scale), scaled(y, scale), object.width, object.height};
-}
-
-std::int64_t Level::windowsIn(const Box& area) const {
-  const Box inside = intersection(area, positions);
-  const auto multiplesBelow = [&](int end) { return std::int64_t(end + step - 1) / step; };
-  return (multiplesBelow(inside.right()) - multiplesBelow(inside.x)) *
-         (multiplesBelow(inside.bottom()) - multiplesBelow(inside.y));
 }
 
 std::vector<Level> pyramidLevels(Size picture, Size window, double scaleFactor, Size minSize,

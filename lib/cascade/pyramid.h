@@ -1,30 +1,23 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The geometry of a scan. A window's position is its top left corner, in the pixels of its level.
+// The geometry of a scan.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
-#include "base/geometry.h"
+#include "base/grid.h"
 
 namespace spot::cascade {
 
 /// The picture at one scale, as one size of window sees it.
-struct Level {
-  float scale = 1;  ///< Picture pixels to a pixel of the level.
-  int step = 1;     ///< 1 or 2. Only positions whose x and y are multiples of it are scanned.
-  Size size;        ///< Of the resized picture.
-  Size object;      ///< The window, in picture pixels.
-  Box positions;    ///< All that there are; empty if the window does not fit.
+struct Level : Grid {
+  Size size;  ///< Of the resized picture.
 
-  /// A level at any scale from 1/16 up. Below 1 it enlarges the picture.
+  /// A level at any scale from 1/16 up. Below 1 it enlarges the picture. `step` is 1 or 2.
   static Level at(Size picture, Size window, float scale, int step = 1);
 
   /// The window at a position, in picture pixels. Rounding can take it a little past the picture's
   /// right and bottom edges; OpenCV clips only after grouping.
   Box boxAt(int x, int y) const;
-  /// How many windows a scan of a rectangle of positions covers.
-  std::int64_t windowsIn(const Box& area) const;
 
   bool operator==(const Level&) const = default;
 };

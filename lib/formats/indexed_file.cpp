@@ -60,8 +60,10 @@ std::optional<Scene> IndexedFile::sceneAt(const Playhead& playhead) {
   const Size from = scene->size.empty() ? playhead.size : scene->size;
   moveScene(*scene, playhead.size,
             [&](const BoxF& box) { return rescaled(box, from, playhead.size); });
-  if (scene->searchLag == Duration::zero())
-    scene->searched = {BoxF::of(playhead.size)};
+  for (LabelCoverage& searched : scene->coverage.labels) {
+    if (searched.lag == Duration::zero())
+      searched.areas = {BoxF::of(playhead.size)};
+  }
   clipScene(*scene);
   return scene;
 }

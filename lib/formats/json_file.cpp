@@ -88,7 +88,7 @@ class JsonFile : public IndexedFile {
     if (!frame.analyzed || Duration(key - entry.key) + slack >= covered)
       return std::nullopt;
     frame.scene.cut = cut;
-    frame.scene.searchLag = 0s;
+    frame.scene.coverage.merge({.lag = 0s});
     return std::move(frame.scene);
   }
 

@@ -54,9 +54,11 @@ class MotFile : public IndexedFile {
       return std::nullopt;
     Scene scene;
     const std::int64_t behind = ((playhead.frame - entries().front().key) % step_ + step_) % step_;
-    constexpr Duration kLongestLag = std::chrono::hours(24);
-    if (behind <= playhead.frame && behind < kLongestLag / playhead.duration + 1)
-      scene.searchLag = behind * playhead.duration;
+    const auto timeOf = [&](std::int64_t frames) {
+      constexpr Duration kLongest = std::chrono::hours(24);
+      return std::min(frames, kLongest / playhead.duration + 1) * playhead.duration;
+    };
+    scene.coverage.merge({.lag = timeOf(behind), .period = step_ > 1 ? timeOf(step_) : Duration{}});
 
     auto entry = std::ranges::lower_bound(entries(), playhead.frame, {}, &Entry::key);
     for (; entry != entries().end() && entry->key == playhead.frame; ++entry) {

@@ -34,9 +34,11 @@ void showChange(const Canvas& canvas, const background::Motion& motion,
 
 void showSearched(const Canvas& canvas, const Scene& scene, std::vector<Layer>& layers) {
   const Tint tint(0x383C8CFF, canvas.frameSize().width);
-  for (const BoxF& area : scene.searched) {
-    if (wellFormed(area))
-      layers.push_back(tint.over(intersection(rounded(area), Box::of(canvas.frameSize()))));
+  for (const LabelCoverage& searched : scene.coverage.labels) {
+    for (const BoxF& area : searched.areas) {
+      if (wellFormed(area))
+        layers.push_back(tint.over(intersection(rounded(area), Box::of(canvas.frameSize()))));
+    }
   }
 }
 

@@ -9,8 +9,10 @@ void moveScene(Scene& scene, Size size, const std::function<BoxF(const BoxF&)>& 
   scene.size = size;
   for (Object& object : scene.objects)
     object.box = move(object.box);
-  for (BoxF& area : scene.searched)
-    area = move(area);
+  for (LabelCoverage& searched : scene.coverage.labels) {
+    std::ranges::transform(searched.areas, searched.areas.begin(), move);
+    searched.minSize = float(std::sqrt(move({0, 0, searched.minSize, searched.minSize}).area()));
+  }
   for (PointF& particle : scene.particles)
     particle = move({particle.x, particle.y, 0, 0}).center();
 }
@@ -22,9 +24,11 @@ void clipScene(Scene& scene) {
       box = intersection(box, frame);
     return !box.empty() && std::isfinite(box.x + box.y);
   };
-  for (BoxF& area : std::exchange(scene.searched, {})) {
-    if (clip(area))
-      scene.searched.push_back(area);
+  for (LabelCoverage& searched : scene.coverage.labels) {
+    for (BoxF& area : std::exchange(searched.areas, {})) {
+      if (clip(area))
+        searched.areas.push_back(area);
+    }
   }
 
   std::vector<int> newIndex;

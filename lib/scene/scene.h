@@ -3,12 +3,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "base/duration.h"
 #include "base/geometry.h"
+#include "scene/coverage.h"
 
 namespace spot {
 
@@ -36,6 +35,9 @@ struct Object {
   int parent = -1;  ///< The index in Scene::objects of the object that this is a part of.
   ObjectState state = ObjectState::Confirmed;
   ObjectOrigin origin = ObjectOrigin::Detected;
+  /// How far this detection goes to prove an object, where its confidence is no probability: 1 does
+  /// by itself, and below 0 it speaks against one. 0 leaves that to the confidence.
+  float weight = 0;
 
   bool operator==(const Object&) const = default;
 };
@@ -43,12 +45,7 @@ struct Object {
 struct Scene {
   Size size;  ///< Of the frame or picture that all coordinates refer to.
   std::vector<Object> objects;
-
-  /// Where a detector's answer holds for this frame, so that no object means nothing is there.
-  std::vector<BoxF> searched;
-  /// The whole picture has been searched up to this long before this frame: zero after a full scan,
-  /// and absent until all of it has been searched once in this shot.
-  std::optional<Duration> searchLag;
+  Coverage coverage;
   bool cut = false;  ///< This frame starts a new shot.
 
   std::vector<PointF> particles;  ///< A sample of the trackers' particles, for diagnostic views.

@@ -22,6 +22,8 @@ class Selection {
   bool contains(const Scene& scene, const Object& object) const;
   /// Whatever the letter case.
   bool allowsLabel(std::string_view label) const;
+  /// Those that were asked for; none if any will do.
+  const std::vector<std::string>& labels() const { return labels_; }
   /// The selected objects that may be shown: confirmed, with a box that reaches into the frame.
   std::vector<Object> shownIn(const Scene& scene) const;
 

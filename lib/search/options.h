@@ -5,21 +5,27 @@
 
 #include "base/duration.h"
 #include "base/geometry.h"
+#include "search/detector.h"
 
 namespace spot::search {
 
 /// The defaults are those of GStreamer's facedetect.
 struct SearchOptions {
-  double scaleFactor = 1.25;
-  int minNeighbors = 3;
   int minSize = 30;
   int maxSize = 0;  ///< 0 is no limit.
   /// The sizes are meant for a picture with this shorter side, and scaled for others. 0 is pixels.
   int sizeReference = 0;
-  Duration period{};  ///< The search for new objects is spread over this time.
-  bool closeLook = false;
+  Duration period{};            ///< The search for new objects is spread over this time.
   std::vector<BoxF> include{};  ///< In frame coordinates. Empty is the whole frame.
   std::vector<BoxF> exclude{};
+
+  SizeRange sizesIn(Size picture) const {
+    const auto scaled = [&](double size) {
+      const double side = sizeReference > 0 ? size * picture.shorterSide() / sizeReference : size;
+      return int(std::ceil(std::min<double>(side, kLongestSide)));
+    };
+    return {scaled(minSize), maxSize > 0 ? scaled(maxSize) : kLongestSide};
+  }
 
   bool operator==(const SearchOptions&) const = default;
 };

@@ -3,12 +3,13 @@
 
 #include <span>
 
+#include "background/moving_objects.h"
 #include "scene/placement.h"
 
 namespace spot::search {
 namespace {
 
-constexpr const char* kSilhouette = "motion";
+constexpr const char* kSilhouette = background::kMotionLabel;
 constexpr const char* kPerson = "person";
 
 /// The part of the full-body cascade's window that the body fills.
@@ -29,24 +30,25 @@ constexpr float kSureBody = 0.3F;
 /// Bounds the time to compare each body with each silhouette.
 constexpr size_t kMostSilhouettes = 1000;
 
-struct Verdict {
+struct Score {
   float confidence;
   ObjectState state;
 };
 
-constexpr Verdict kBothAgree = {0.9F, ObjectState::Confirmed};
-constexpr Verdict kBodyInGroup = {0.45F, ObjectState::Confirmed};
-constexpr Verdict kShapeOnly = {0.4F, ObjectState::Tentative};
-constexpr Verdict kDoubtful = {0.2F, ObjectState::Tentative};
+constexpr Score kBothAgree = {0.9F, ObjectState::Confirmed};
+constexpr Score kBodyInGroup = {0.45F, ObjectState::Confirmed};
+constexpr Score kShapeOnly = {0.4F, ObjectState::Tentative};
+constexpr Score kDoubtful = {0.2F, ObjectState::Tentative};
 
 bool isUpright(const BoxF& box) {
   return box.height >= kSquattest * box.width && box.height <= kThinnest * box.width;
 }
 
-void judge(Object& object, Verdict verdict) {
+void rate(Object& object, Score score) {
   object.label = kPerson;
-  object.confidence = verdict.confidence;
-  object.state = verdict.state;
+  object.confidence = score.confidence;
+  object.state = score.state;
+  object.weight = 0;
 }
 
 /// Lets a body speak for the silhouette that it lies in. False if it adds nothing of its own.
@@ -57,16 +59,16 @@ bool placeBody(Object& body, std::span<Object* const> silhouettes) {
   for (Object* const silhouette : silhouettes) {
     const BoxF& shape = silhouette->box;
     if (isUpright(shape) && iou(shape, box) >= kAgreement) {
-      judge(*silhouette, kBothAgree);
+      rate(*silhouette, kBothAgree);
       return false;
     }
     if (intersection(shape, box).area() >= kShareInGroup * box.area()) {
-      judge(body, sure ? kBodyInGroup : kDoubtful);
+      rate(body, sure ? kBodyInGroup : kDoubtful);
       return box.height >= kHeightInGroup * shape.height;
     }
   }
   // A person who stands still fades into the background, and is then kept by the cascade alone.
-  judge(body, kDoubtful);
+  rate(body, kDoubtful);
   return sure;
 }
 
@@ -79,7 +81,7 @@ void fusePeople(Scene& scene) {
     if (object.label == kPerson) {
       bodies.push_back(&object);
     } else if (object.label == kSilhouette) {
-      judge(object, isUpright(object.box) ? kShapeOnly : kDoubtful);
+      rate(object, isUpright(object.box) ? kShapeOnly : kDoubtful);
       if (object.box.height < kLeastHeight)
         object.box = {};
       else if (silhouettes.size() < kMostSilhouettes)
@@ -89,6 +91,14 @@ void fusePeople(Scene& scene) {
   for (Object* const body : bodies) {
     if (!placeBody(*body, silhouettes))
       body->box = {};
+  }
+  std::vector<LabelCoverage>& labels = scene.coverage.labels;
+  if (const auto motion = std::ranges::find(labels, kSilhouette, &LabelCoverage::label);
+      motion != labels.end()) {
+    LabelCoverage people = std::move(*motion);
+    labels.erase(motion);
+    people.label = kPerson;
+    scene.coverage.merge(people);
   }
   clipScene(scene);  // Removes what was emptied.
 }

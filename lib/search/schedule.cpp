@@ -7,71 +7,74 @@
 namespace spot::search {
 namespace {
 
-/// A late stream's laps take this many times as long, and at least kShortestLateLap.
+/// A late stream's cycles take this many times as long, and at least kShortestLateCycle.
 constexpr int kLateSlowdown = 3;
-constexpr Duration kShortestLateLap = std::chrono::milliseconds(320);
+constexpr Duration kShortestLateCycle = std::chrono::milliseconds(320);
 
-std::int64_t shareOfLap(Duration elapsed, Duration period) {
+std::int64_t shareOfCycle(Duration elapsed, Duration period) {
   if (elapsed >= period)
-    return Arc::kLap;
-  return std::int64_t(std::ceil(inSeconds(elapsed) / inSeconds(period) * Arc::kLap));
+    return ScanSlice::kCycle;
+  return std::int64_t(std::ceil(inSeconds(elapsed) / inSeconds(period) * ScanSlice::kCycle));
 }
 
 }  // namespace
 
-Turn Schedule::next(Duration elapsed, Pace pace) {
+FrameBudget Schedule::next(Duration elapsed, Pace pace) {
   if (elapsed <= Duration::zero())
     elapsed = kNominalFramePeriod;
   now_ += elapsed;
   ++frame_;
 
-  Turn turn;
+  FrameBudget budget;
   const std::optional<Visit> oldest = oldestVisit();
-  if (oldest) {
-    turn.unseenFrames = int(frame_ - oldest->frame);
-    // This turn does not count yet: an object of which it sees only some sizes is made whole, and
-    // reported, on the next frame.
-    turn.lag = now_ - oldest->time;
-  }
+  if (oldest)
+    budget.unseenFrames = int(frame_ - oldest->frame);
+  // Something may have come and gone during a skip, so the lag starts afresh. This frame does not
+  // count yet: an object of which it sees only some sizes is made whole, and reported, on the next.
+  if (pace == Pace::VeryLate)
+    skippedAt_ = reached_;
+  if (oldest && reached_ - skippedAt_ >= ScanSlice::kCycle)
+    budget.lag = now_ - oldest->time;
 
-  turn.due = {reached_ % Arc::kLap, stride(elapsed, pace)};
-  if (turn.due.length == 0)
-    return turn;
-  if (turn.due.whole())
-    turn.lag = Duration::zero();
-  turn.refresh = refreshWithin(turn.due, elapsed);
+  budget.due = {reached_ % ScanSlice::kCycle, stride(elapsed, pace)};
+  if (budget.due.length == 0)
+    return budget;
+  if (budget.due.whole())
+    budget.lag = Duration::zero();
+  budget.refresh = refreshWithin(budget.due, elapsed);
 
-  reached_ += turn.due.length;
+  reached_ += budget.due.length;
   visits_.push_back({reached_, frame_, now_});
-  while (visits_.front().reached <= reached_ - Arc::kLap)
+  while (visits_.front().reached <= reached_ - ScanSlice::kCycle)
     visits_.pop_front();
-  return turn;
+  return budget;
 }
 
 std::int64_t Schedule::stride(Duration elapsed, Pace pace) const {
   if (pace == Pace::VeryLate)
     return 0;
-  const bool searchedOnce = reached_ >= Arc::kLap;
+  const bool searchedOnce = reached_ >= ScanSlice::kCycle;
   if (pace == Pace::OnTime)
-    return searchedOnce ? shareOfLap(elapsed, period_) : Arc::kLap;
+    return searchedOnce ? shareOfCycle(elapsed, period_) : ScanSlice::kCycle;
   // Time lost to a stall is not made up for: that would keep the stream late.
-  const Duration lap = std::max(searchedOnce ? kLateSlowdown * period_ : period_, kShortestLateLap);
-  return shareOfLap(std::min(elapsed, kNominalFramePeriod), lap);
+  const Duration cycle =
+      std::max(searchedOnce ? kLateSlowdown * period_ : period_, kShortestLateCycle);
+  return shareOfCycle(std::min(elapsed, kNominalFramePeriod), cycle);
 }
 
-/// The refresh waits for the search to come by, so that no window is looked at twice in a lap.
-Arc Schedule::refreshWithin(const Arc& due, Duration elapsed) {
-  refreshOwed_ = std::min(refreshOwed_ + shareOfLap(elapsed, kRefreshPeriod), Arc::kLap);
-  const std::int64_t ahead = (refreshAt_ - due.start + Arc::kLap) % Arc::kLap;
-  const std::int64_t room = due.whole() ? Arc::kLap : due.length - ahead;
-  const Arc refresh{refreshAt_, std::clamp<std::int64_t>(room, 0, refreshOwed_)};
-  refreshAt_ = (refreshAt_ + refresh.length) % Arc::kLap;
+/// The refresh waits for the search to come by, so that no window is looked at twice in a cycle.
+ScanSlice Schedule::refreshWithin(const ScanSlice& due, Duration elapsed) {
+  refreshOwed_ = std::min(refreshOwed_ + shareOfCycle(elapsed, kRefreshPeriod), ScanSlice::kCycle);
+  const std::int64_t ahead = (refreshAt_ - due.start + ScanSlice::kCycle) % ScanSlice::kCycle;
+  const std::int64_t room = due.whole() ? ScanSlice::kCycle : due.length - ahead;
+  const ScanSlice refresh{refreshAt_, std::clamp<std::int64_t>(room, 0, refreshOwed_)};
+  refreshAt_ = (refreshAt_ + refresh.length) % ScanSlice::kCycle;
   refreshOwed_ -= refresh.length;
   return refresh;
 }
 
 std::optional<Schedule::Visit> Schedule::oldestVisit() const {
-  return reached_ >= Arc::kLap ? std::optional(visits_.front()) : std::nullopt;
+  return reached_ >= ScanSlice::kCycle ? std::optional(visits_.front()) : std::nullopt;
 }
 
 }  // namespace spot::search

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The search of a stream, frame after frame: all that spotdetect does.
+// The search of a stream, frame after frame: all that spotdetect does, whatever it detects with.
 #pragma once
 
 #include <cstdint>
@@ -10,17 +10,17 @@
 #include "background/motion.h"
 #include "scene/scene.h"
 #include "search/change_history.h"
-#include "search/finder.h"
-#include "search/kinds.h"
+#include "search/detector.h"
 #include "search/options.h"
-#include "search/parts.h"
+#include "search/scan_plan.h"
 #include "search/schedule.h"
 #include "search/search_area.h"
-#include "search/sweep_plan.h"
 
 namespace spot::search {
 
-/// Of the sweep over one frame. Close looks and searches inside other objects are not counted.
+using Detectors = std::vector<std::unique_ptr<Detector>>;
+
+/// Of the scan of one frame. Verification and searches inside other objects are not counted.
 struct SearchCounts {
   std::int64_t windowsPossible = 0;
   std::int64_t windowsEvaluated = 0;
@@ -28,43 +28,41 @@ struct SearchCounts {
 
 class Searcher {
  public:
-  /// Throws Error if the options make no sense.
-  Searcher(std::vector<Kind> kinds, SearchOptions options);
-  Searcher(const Searcher&) = delete;
-  Searcher& operator=(const Searcher&) = delete;
+  /// The detectors run in order. Throws Error if the options make no sense.
+  Searcher(Detectors detectors, SearchOptions options);
 
   /// Adds what it finds to `scene`, which is in picture coordinates and keeps what it has. `motion`
   /// is null if the frame has none. The first frame of a shot is searched whole, unless it is late.
-  SearchCounts search(const Moment& moment, const background::Motion* motion, Scene& scene);
+  SearchCounts search(const FrameContext& frame, const background::Motion* motion, Scene& scene);
 
   /// Forgets the stream so far, as after a seek.
   void restart();
+  bool spreads() const { return schedule_.period() > Duration::zero(); }
+  /// From now on, each frame that is on time completes a search.
+  void stopSpreading() { schedule_.setPeriod({}); }
 
-  const SearchOptions& options() const { return options_; }
+  /// Whether a picture that was scaled from one size to another can still be searched for all that
+  /// it could before.
+  bool survivesScaling(Size from, Size to) const;
 
  private:
   void layOut(const Mapping& mapping);
-  Scene job(const Moment& moment, const Turn& turn, SearchCounts& counts);
-  void addParts(const Moment& moment, Scene& scene);
-  void addCoverage(const Scene& own, Scene& scene);
+  void skip(Duration elapsed, Scene& scene);
+  void completeCoverage(const FrameBudget& budget, int leastSize, Coverage& coverage) const;
 
-  const std::vector<Kind> kinds_;
-  const SearchOptions options_;
+  Detectors detectors_;
+  SearchOptions options_;
 
   // Made for one mapping.
   std::optional<Mapping> mapping_;
   SearchArea area_;
-  std::vector<std::unique_ptr<Finder>> finders_;
-  std::optional<SweepPlan> plan_;
+  SizeRange sizes_;
+  std::vector<ScanPlan> plans_;  ///< One for each detector.
 
   Schedule schedule_;
   ChangeHistory changes_;
-  std::vector<Object> latest_;  ///< For frames too late to look at.
+  std::vector<Object> latest_;  ///< For frames too late to search.
   Duration sinceLatest_{};
-  bool detectorUpstream_ = false;
-
-  cascade::Scanner scanner_;
-  PartFinder partFinder_;
 };
 
 }  // namespace spot::search

@@ -6,16 +6,16 @@
 namespace spot::search {
 namespace {
 
-/// A block of this many windows is not split. The scanner takes a row of windows at a time, so
+/// A block of this many windows is not split. A detector takes a row of windows at a time, so
 /// narrower blocks would save it little.
 constexpr Size kSmallestBlock{16, 4};
 
 class Splitter {
  public:
-  Splitter(const cascade::Level& level, const background::Motion& motion, std::vector<Box>& areas)
-      : level_(level),
+  Splitter(const Grid& grid, const background::Motion& motion, std::vector<Box>& areas)
+      : grid_(grid),
         integral_(motion.integral),
-        smallest_{kSmallestBlock.width * level.step, kSmallestBlock.height * level.step},
+        smallest_{kSmallestBlock.width * grid.step, kSmallestBlock.height * grid.step},
         areas_(areas) {}
 
   /// Returns whether the whole block was appended, as one rectangle.
@@ -48,25 +48,25 @@ class Splitter {
   static int half(int length, int unit) { return (length + unit - 1) / unit / 2 * unit; }
 
   /// Whether anything changed under the block's columns, between the top of the windows of one row
-  /// and the bottom of those of another. Level::boxAt() rounds where this truncates, so the far
+  /// and the bottom of those of another. A detector may round where this truncates, so the far
   /// edges get a pixel more.
   bool changed(const Box& block, int topRow, int bottomRow) const {
     const auto edge = [&](int position, int beyond, int edges) {
       return std::min(
-          (int(float(position) * level_.scale) + beyond) / background::Motion::kBlockSide,
+          (int(float(position) * grid_.scale) + beyond) / background::Motion::kBlockSide,
           edges - 1);
     };
     const int left = edge(block.x, 0, integral_.width);
-    const int right = edge(block.right() - 1, level_.object.width + background::Motion::kBlockSide,
+    const int right = edge(block.right() - 1, grid_.object.width + background::Motion::kBlockSide,
                            integral_.width);
     const int top = edge(topRow, 0, integral_.height);
     const int bottom =
-        edge(bottomRow, level_.object.height + background::Motion::kBlockSide, integral_.height);
+        edge(bottomRow, grid_.object.height + background::Motion::kBlockSide, integral_.height);
     return top < bottom && integral_.at(right, bottom) + integral_.at(left, top) !=
                                integral_.at(left, bottom) + integral_.at(right, top);
   }
 
-  const cascade::Level& level_;
+  const Grid& grid_;
   Plane<const std::uint32_t> integral_;
   Size smallest_;
   std::vector<Box>& areas_;
@@ -74,10 +74,10 @@ class Splitter {
 
 }  // namespace
 
-void appendChangedAreas(const cascade::Level& level, const Box& positions,
-                        const background::Motion& motion, std::vector<Box>& areas) {
+void appendChangedAreas(const Grid& grid, const Box& positions, const background::Motion& motion,
+                        std::vector<Box>& areas) {
   if (!positions.empty())
-    Splitter(level, motion, areas).split(positions);
+    Splitter(grid, motion, areas).split(positions);
 }
 
 }  // namespace spot::search

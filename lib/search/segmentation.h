@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "background/motion.h"
-#include "cascade/pyramid.h"
+#include "base/grid.h"
 
 namespace spot::search {
 
@@ -15,7 +15,7 @@ namespace spot::search {
 ///
 /// The paper halves the picture, and so misses windows that straddle a changed and an unchanged
 /// half. This halves the window positions, and tests all that a half's windows cover.
-void appendChangedAreas(const cascade::Level& level, const Box& positions,
-                        const background::Motion& motion, std::vector<Box>& areas);
+void appendChangedAreas(const Grid& grid, const Box& positions, const background::Motion& motion,
+                        std::vector<Box>& areas);
 
 }  // namespace spot::search

@@ -29,13 +29,9 @@ constexpr double kAppearanceCost = 30;
 constexpr double kMostAppearanceCostInView = 3;
 constexpr double kLeastIouWithUsers = 0.4;
 
-/// spotdetect has asked for a second opinion on what it calls confirmed, so less is asked of it.
-constexpr float kSureOfOurs = 0.8F;
-constexpr float kLikelyOfOurs = 0.5F;
-/// Neural detectors give their mistakes high scores too, so weight falls steeply below this.
-constexpr float kSureOfOthers = 0.97F;
-constexpr float kSteepness = 6;
-constexpr float kLeastWeight = 0.05F;
+/// The probabilities at which one detection confirms a track, and two do. Else it takes three.
+constexpr float kSure = 0.8F;
+constexpr float kLikely = 0.5F;
 /// A box that lies this much inside another target of its kind is often a piece of that target.
 constexpr double kFragmentShare = 0.6;
 constexpr float kFragmentWeight = 0.3F;
@@ -128,10 +124,9 @@ std::vector<int> matchDetections(std::span<const Track> tracks, std::span<const 
   return assign(int(tracks.size()), int(detections.size()), candidates);
 }
 
-float weightOf(const Object& detection, bool foreign, std::span<const Track> tracks, TrackId id) {
-  const float confidence = detection.confidence;
-  if (!foreign && detection.origin != ObjectOrigin::Imported)
-    return confidence >= kSureOfOurs ? 1 : confidence >= kLikelyOfOurs ? 0.5F : 0.34F;
+float weightOf(const Object& detection, std::span<const Track> tracks, TrackId id) {
+  if (detection.weight == 0)
+    return detection.confidence >= kSure ? 1 : detection.confidence >= kLikely ? 0.5F : 0.34F;
 
   const bool fragment = std::ranges::any_of(tracks, [&](const Track& other) {
     return intersection(other.box(), detection.box).area() >
@@ -139,8 +134,7 @@ float weightOf(const Object& detection, bool foreign, std::span<const Track> tra
            other.id() != id && other.state() == ObjectState::Confirmed &&
            other.label() == detection.label;
   });
-  return std::clamp(std::pow(confidence / kSureOfOthers, kSteepness), kLeastWeight, 1.F) *
-         (fragment ? kFragmentWeight : 1);
+  return detection.weight * (fragment ? kFragmentWeight : 1);
 }
 
 }  // namespace spot::tracking

@@ -19,8 +19,7 @@ std::vector<Track::Occlusion> occlusionStates(std::span<const Track> tracks);
 std::vector<int> matchDetections(std::span<const Track> tracks, std::span<const Object> detections,
                                  const Picture* picture);
 
-/// How far a detection goes to prove that the track `id` is a real target, in 0..1. `foreign` is as
-/// in TrackerStep.
-float weightOf(const Object& detection, bool foreign, std::span<const Track> tracks, TrackId id);
+/// How far a detection goes to prove that the track `id` is a real target, as in Object::weight.
+float weightOf(const Object& detection, std::span<const Track> tracks, TrackId id);
 
 }  // namespace spot::tracking

@@ -36,10 +36,9 @@ constexpr float kEvidenceWhenLost = 0.5F;
 constexpr double kUnseenClearSeconds = 0.3;
 /// Another track explains why the target cannot be seen, so it is expected for longer.
 constexpr double kUnseenOccludedSeconds = 0.8;
-/// A walker who is hidden for a moment is still there to be counted, but a face that neither the
-/// detector nor the filter sees is not to be shown.
-constexpr float kFaceGone = 0.15F;
-/// Bounds the life of a track where no detector looks again.
+/// A target in the clear that neither the detector nor the filter sees is gone at once.
+constexpr float kGoneProbability = 0.15F;
+/// Bounds the life of a track where no detector searches again.
 constexpr Duration kLongestWithoutHit = 10s;
 /// After this long even a box that was only carried over says more than the filter does.
 constexpr Duration kLongestWithoutFix = 2s;
@@ -87,6 +86,7 @@ Track::Track(const Object& first, float weight, Source source, std::unique_ptr<T
       filter_(std::move(filter)),
       origin_(first.origin),
       detectorConfidence_(first.confidence),
+      calibrated_(first.weight == 0),
       coastingTime_(kLeastCoastingSeconds) {
   weigh(first, weight);
 }
@@ -117,6 +117,7 @@ void Track::predict(Duration elapsed) {
   sinceStep_ += elapsed;
   sinceHit_ += elapsed;
   sinceSearch_ += elapsed;
+  searchLag_ += elapsed;
   sinceFix_ += elapsed;
   measurement_.reset();
   origin_ = ObjectOrigin::Tracked;
@@ -184,14 +185,16 @@ void Track::hit(const Object& detection, float weight) {
     origin_ = detection.origin;
     weigh(detection, weight);
   }
-  coastingTime_ = std::clamp(coastingTime_ + weight * inSeconds(sinceSearch_),
-                             kLeastCoastingSeconds, kMostCoastingSeconds);
+  coastingTime_ = std::min(coastingTime_ + weight * inSeconds(sinceSearch_), kMostCoastingSeconds);
+  if (weight >= 0)
+    coastingTime_ = std::max(coastingTime_, kLeastCoastingSeconds);
   owed_ = 0;
   misses_ = 0;
-  sinceHit_ = sinceSearch_ = unseenFor_ = lostFor_ = 0s;
+  sinceHit_ = sinceSearch_ = searchLag_ = unseenFor_ = lostFor_ = 0s;
 }
 
-void Track::miss() {
+void Track::miss(Duration lag) {
+  searchLag_ = lag;
   ++misses_;
   coastingTime_ -= std::exchange(owed_, 0);
   sinceSearch_ = 0s;
@@ -200,12 +203,13 @@ void Track::miss() {
 }
 
 bool Track::outOfSight(Size picture) const {
+  // Only detections that speak against the target leave it no coasting time.
   if (sinceHit_ == 0s)
-    return false;
+    return coastingTime_ < 0 && state_ == ObjectState::Confirmed;
   const bool clear = occlusion_ == Occlusion::Clear;
-  // However rarely the detector looks, one miss does not lose a target that is in the clear.
+  // However rarely the detector searches, one miss does not lose a target that is in the clear.
   const bool missed = misses_ > (clear ? 1 : 0);
-  if (misses_ > 0 && label_ == "face" && confidence() < kFaceGone)
+  if (misses_ > 0 && calibrated_ && clear && confidence() < kGoneProbability)
     return true;
   return (missed && coastingTime_ < 0) || shareInside(box(), picture) < kLeftShare ||
          ((missed || unseenFor_ > 0s) && isLeaving(trajectory_, picture)) ||

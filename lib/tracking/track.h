@@ -17,9 +17,9 @@ namespace spot::tracking {
 /// less likely they are to repeat one mistake.
 float spacedOut(float weight, Duration interval);
 
-/// On each frame: predict(), step(), follow(), then hit() or miss() if a detector looked, review()
-/// and learn(). Only step() and learn() read pixels: they may be left out, and different tracks'
-/// may run at once.
+/// On each frame: predict(), step(), follow(), then hit() or miss() if a detector searched,
+/// review() and learn(). Only step() and learn() read pixels: they may be left out, and different
+/// tracks' may run at once.
 class Track {
  public:
   enum class Source { Detector, User };
@@ -43,7 +43,8 @@ class Track {
   TrackId id() const { return id_; }
   const std::string& label() const { return label_; }
   ObjectState state() const { return state_; }
-  Duration sinceHit() const { return sinceHit_; }
+  /// Since its last hit, or the start of the last whole search that missed it.
+  Duration searchLag() const { return searchLag_; }
   bool givenByUser() const { return source_ == Source::User; }
   const BoxF& box() const { return trajectory_.box(); }
   const std::optional<Appearance>& appearance() const { return appearance_; }
@@ -60,9 +61,10 @@ class Track {
   void predict(Duration elapsed);
   void step(const Picture& picture);
   void follow(Occlusion occlusion);
-  /// `weight` is how far the detection goes to prove a target: 1 confirms a track by itself.
+  /// `weight` is as Object::weight, but always given.
   void hit(const Object& detection, float weight);
-  void miss();
+  /// A search that began `lag` ago has not found it.
+  void miss(Duration lag);
   /// Moves on to the state that this frame calls for. False once the track has ended.
   bool review(Size picture, Duration memory);
   void learn(const Picture& picture);
@@ -104,12 +106,15 @@ class Track {
 
   // What the detector has said.
   float detectorConfidence_ = 0;
+  bool calibrated_;      ///< Its confidence is a probability.
   float evidence_ = 0;   ///< That the target is real; 1 confirms it.
   double coastingTime_;  ///< Seconds for which it is still shown without a hit. Hits earn them.
-  double owed_ = 0;  ///< Coasting time used since the detector last looked, due if it next misses.
-  int misses_ = 0;   ///< In a row.
+  double owed_ =
+      0;            ///< Coasting time used since the detector last searched, due if it next misses.
+  int misses_ = 0;  ///< In a row.
   Duration sinceFix_{};  ///< Since a detection last placed it.
   Duration sinceSearch_{};
+  Duration searchLag_{};
   Duration sinceHit_{};
 };
 

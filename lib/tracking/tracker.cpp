@@ -25,14 +25,17 @@ bool covers(const BoxF& box, const BoxF& detection) {
   return intersection(box, detection).area() >= kCoveredShare * detection.area();
 }
 
-/// Whether the detector has had its chance to find the track: in this frame, or in a search of the
-/// whole picture that began after the last hit.
-bool isSearched(const Scene& scene, const Track& track) {
-  if (scene.searchLag && *scene.searchLag < track.sinceHit())
-    return true;
+/// How long ago a search began that should have found the track, if that is news to it.
+std::optional<Duration> newSearchOf(const Scene& scene, const Track& track) {
+  const LabelCoverage* searched = scene.coverage.find(track.label());
+  if (!searched)
+    return std::nullopt;
   const BoxF visible = intersection(track.box(), BoxF::of(scene.size));
-  return std::ranges::any_of(scene.searched,
-                             [&](const BoxF& area) { return covers(area, visible); });
+  const bool now =
+      std::ranges::any_of(searched->areas, [&](const BoxF& area) { return covers(area, visible); });
+  if (searched->lag && *searched->lag < track.searchLag())
+    return searched->lag;
+  return now ? std::optional(track.searchLag()) : std::nullopt;
 }
 
 /// Leaves out what cannot be a target: boxes outside the picture, or not made of numbers.
@@ -40,6 +43,7 @@ void cleanDetections(Scene& scene) {
   clipScene(scene);
   for (Object& object : scene.objects) {
     object.confidence = object.confidence > 0 ? std::min(object.confidence, 1.F) : 0;
+    object.weight = std::isfinite(object.weight) ? std::clamp(object.weight, -1.F, 1.F) : 0;
     // What an earlier tracker follows is as good as seen; its ids are not ours.
     if (std::exchange(object.id, TrackId::None) != TrackId::None &&
         object.origin == ObjectOrigin::Tracked && object.state != ObjectState::Lost)
@@ -99,21 +103,35 @@ void Tracker::update(const Picture& picture, const TrackerStep& step, Workers& w
   if (scene.cut)
     endAll();
   adopt(picture.mapping());
-  cleanDetections(scene);
-
   const Picture* const pixels = step.pace == Pace::VeryLate ? nullptr : &picture;
-  follow(pixels, step.elapsed, workers);
+  const Owners owners = associate(pixels, step.elapsed, workers, scene);
+  if (pixels)
+    workers.forEach(int(tracks_.size()), [&](int index, int) { tracks_[index].learn(picture); });
+  report(owners, scene);
+}
+
+std::vector<TrackId> Tracker::link(Duration elapsed, Scene scene) {
+  adopt(Mapping(scene.size, 1, {}));
+  Workers thisThread;
+  Owners owners = associate(nullptr, elapsed, thisThread, scene);
+  std::ranges::replace(owners, kRepeat, TrackId::None);
+  events_.clear();
+  return owners;
+}
+
+Tracker::Owners Tracker::associate(const Picture* picture, Duration elapsed, Workers& workers,
+                                   Scene& scene) {
+  cleanDetections(scene);
+  follow(picture, elapsed, workers);
   beginUsersTargets();
   std::vector<ObjectState> before;
   for (const Track& track : tracks_)
     before.push_back(track.state());
-  Owners owners = match(pixels, step, scene);
+  Owners owners = match(picture, scene);
   review(before);
-  beginTracks(scene.objects, step.foreign, owners);
+  beginTracks(scene, owners);
   linkParts(scene.objects, owners);
-  if (pixels)
-    workers.forEach(int(tracks_.size()), [&](int index, int) { tracks_[index].learn(picture); });
-  report(owners, scene);
+  return owners;
 }
 
 void Tracker::adopt(const Mapping& mapping) {
@@ -153,24 +171,17 @@ void Tracker::follow(const Picture* picture, Duration elapsed, Workers& workers)
     tracks_[i].follow(occlusion[i]);
 }
 
-Tracker::Owners Tracker::match(const Picture* picture, const TrackerStep& step,
-                               const Scene& scene) {
+Tracker::Owners Tracker::match(const Picture* picture, const Scene& scene) {
   const std::vector<Object>& detections = scene.objects;
-  if (!detections.empty())
-    imported_ = detections.front().origin == ObjectOrigin::Imported;
-  const bool due = rhythm_.looked(!detections.empty(), step.elapsed);
-  const bool looked = due || !(step.foreign || imported_);
-
   const std::vector<int> matched = matchDetections(tracks_, detections, picture);
   Owners owners(detections.size(), TrackId::None);
   for (size_t i = 0; i < tracks_.size(); ++i) {
     Track& track = tracks_[i];
     if (matched[i] != kUnassigned) {
       owners[matched[i]] = track.id();
-      track.hit(detections[matched[i]],
-                weightOf(detections[matched[i]], step.foreign, tracks_, track.id()));
-    } else if (looked && (step.foreign || isSearched(scene, track))) {
-      track.miss();
+      track.hit(detections[matched[i]], weightOf(detections[matched[i]], tracks_, track.id()));
+    } else if (const std::optional<Duration> lag = newSearchOf(scene, track)) {
+      track.miss(*lag);
     }
   }
   return owners;
@@ -193,7 +204,8 @@ void Tracker::review(std::span<const ObjectState> before) {
   });
 }
 
-void Tracker::beginTracks(std::span<const Object> detections, bool foreign, Owners& owners) {
+void Tracker::beginTracks(const Scene& scene, Owners& owners) {
+  const std::vector<Object>& detections = scene.objects;
   std::vector<std::pair<BoxF, const std::string*>> taken;
   for (size_t i = 0; i < detections.size(); ++i) {
     if (owners[i] != TrackId::None)
@@ -207,14 +219,19 @@ void Tracker::beginTracks(std::span<const Object> detections, bool foreign, Owne
     const bool repeats = std::ranges::any_of(taken, [&](const auto& other) {
       return iou(other.first, first.box) > kSameTarget && *other.second == first.label;
     });
-    if (repeats) {
+    // A box that was only carried over may lag behind the track of its target.
+    if (repeats || first.origin == ObjectOrigin::Tracked) {
       owners[index] = kRepeat;
     } else if (turnedAway_ > 0 || !makeRoom()) {
       ++turnedAway_;
     } else {
       first.id = owners[index] = nextId();
-      const float weight = weightOf(first, foreign, tracks_, first.id);
-      begin(first, spacedOut(weight, rhythm_.steadyInterval()), Track::Source::Detector);
+      // A sparse detector's run counts for more; a spread search goes on to verify what it finds.
+      const LabelCoverage* searched = scene.coverage.find(first.label);
+      const bool sparse = searched && searched->lag == Duration::zero();
+      begin(first,
+            spacedOut(weightOf(first, tracks_, first.id), sparse ? searched->period : Duration{}),
+            Track::Source::Detector);
       taken.emplace_back(first.box, &detections[index].label);
     }
   }
@@ -233,8 +250,8 @@ void Tracker::linkParts(std::span<const Object> detections, const Owners& owners
 
 void Tracker::begin(const Object& first, float weight, Track::Source source) {
   const auto place = std::ranges::upper_bound(tracks_, first.id, {}, &Track::id);
-  const auto track =
-      tracks_.emplace(place, first, weight, source, filters_(seedOf(options_.seed, first.id)));
+  const auto track = tracks_.emplace(
+      place, first, weight, source, filters_ ? filters_(seedOf(options_.seed, first.id)) : nullptr);
   events_.push_back({track->object()});
 }
 

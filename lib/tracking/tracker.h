@@ -9,7 +9,6 @@
 
 #include "base/workers.h"
 #include "scene/scene.h"
-#include "tracking/detector_rhythm.h"
 #include "tracking/track.h"
 
 namespace spot::tracking {
@@ -27,8 +26,6 @@ struct TrackerOptions {
 struct TrackerStep {
   Duration elapsed = kNominalFramePeriod;
   Pace pace = Pace::OnTime;
-  /// The detector is not ours, so a frame with no detection may be one that it skipped.
-  bool foreign = false;
 };
 
 /// A track began, changed its state, or ended.
@@ -40,7 +37,7 @@ struct TrackEvent {
 /// Boxes are in picture coordinates, but for add()'s.
 class Tracker {
  public:
-  /// Takes targets, but must be configured before its first update().
+  /// Takes targets and links, but must be configured before its first update().
   Tracker() = default;
   Tracker(FilterFactory filters, const TrackerOptions& options);
 
@@ -61,6 +58,10 @@ class Tracker {
   /// for.
   void update(const Picture& picture, const TrackerStep& step, Workers& workers, Scene& scene);
 
+  /// The same by motion alone, for a tracker without filters. Gives each detection's track, or
+  /// None. The scene's boxes must be inside it.
+  std::vector<TrackId> link(Duration elapsed, Scene scene);
+
   /// What has happened since the last call, in order.
   std::vector<TrackEvent> takeEvents();
   int count() const { return int(tracks_.size()); }
@@ -75,9 +76,10 @@ class Tracker {
   void adopt(const Mapping& mapping);
   void beginUsersTargets();
   void follow(const Picture* picture, Duration elapsed, Workers& workers);
-  Owners match(const Picture* picture, const TrackerStep& step, const Scene& scene);
+  Owners associate(const Picture* picture, Duration elapsed, Workers& workers, Scene& scene);
+  Owners match(const Picture* picture, const Scene& scene);
   void review(std::span<const ObjectState> before);
-  void beginTracks(std::span<const Object> detections, bool foreign, Owners& owners);
+  void beginTracks(const Scene& scene, Owners& owners);
   void linkParts(std::span<const Object> detections, const Owners& owners);
   void begin(const Object& first, float weight, Track::Source source);
   bool makeRoom();
@@ -94,8 +96,6 @@ class Tracker {
   std::vector<TrackEvent> events_;
   std::uint32_t lastId_ = 0;
   Mapping mapping_;
-  DetectorRhythm rhythm_;
-  bool imported_ = false;  ///< The latest detections came from a file.
   int turnedAway_ = 0;
 };
 

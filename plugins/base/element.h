@@ -4,9 +4,16 @@
 
 #include <gst/gst.h>
 
+#include <atomic>
 #include <mutex>
+#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
+
+/// Log statements in an element's members go to its own category.
+#undef GST_CAT_DEFAULT
+#define GST_CAT_DEFAULT category()
 
 namespace spot::plugin {
 
@@ -45,12 +52,25 @@ class Element {
   void post(GstStructure* structure) const;
   void warn(const std::string& text) const;
 
-  /// Called on the application's thread after a property was set.
+  /// While one lives, properties that are set wait, so that they take effect together.
+  class Batch {
+   public:
+    explicit Batch(Element& element) : element_(element) { ++element_.batches_; }
+    ~Batch() { --element_.batches_; }
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+
+   private:
+    Element& element_;
+  };
+
+  /// Called after a property was set, or put back because it was refused. On any thread.
   virtual void propertyChanged(const char* /*name*/) {}
 
  protected:
   /// Hands settings that changed, or any if `always`, to the streaming side.
   virtual void applySettings(bool /*always*/) {}
+  bool inBatch() const { return batches_ > 0; }
 
  private:
   static GQuark key();
@@ -58,6 +78,7 @@ class Element {
 
   GstElement* owner_;
   GstDebugCategory* category_ = nullptr;
+  std::atomic<int> batches_ = 0;
 };
 
 /// An element with properties, kept in a `Values` struct whose initial values are their defaults.
@@ -74,35 +95,60 @@ class Configured : public Base {
     return requested_;
   }
 
+  /// `name` must be a static string.
   template <typename Change>
-  void changeSettings(Change&& change) {
+  void changeSettings(const char* name, Change&& change) {
     const std::lock_guard lock(mutex_);
     std::forward<Change>(change)(requested_);
-    changed_ = true;
+    changed_.insert(name);
   }
 
  protected:
+  using Names = std::set<std::string_view>;
+
   /// The settings in force. For the streaming thread.
   const Settings& settings() const { return current_; }
 
-  /// Takes up settings(): when the element starts, and between frames after any property was set.
-  /// This is where text is parsed and files are read, so that a fault becomes a bus error.
-  virtual void configure() {}
+  /// Takes up `next`: when the element starts, and between frames after the properties `changed`
+  /// were set. This is where text is parsed and files are read, so that a fault becomes a bus
+  /// error. It must do all that can throw before it changes anything.
+  virtual void configure(const Settings& /*next*/, const Names& /*changed*/) {}
 
+  /// Settings apply whole or not at all. Those refused in mid-stream are put back, so that the
+  /// properties say what is in force.
   void applySettings(bool always) final {
-    {
-      const std::lock_guard lock(mutex_);
-      if (!std::exchange(changed_, false) && !always)
-        return;
-      current_ = requested_;
+    std::unique_lock lock(mutex_);
+    if (!always && (changed_.empty() || this->inBatch()))
+      return;
+    Settings next = requested_;
+    const Names changed = std::exchange(changed_, {});
+    lock.unlock();
+    try {
+      configure(next, changed);
+    } catch (...) {
+      refuse(changed, !always);
+      throw;
     }
-    configure();
+    current_ = std::move(next);
   }
 
  private:
+  void refuse(const Names& names, bool putBack) {
+    std::unique_lock lock(mutex_);
+    // What has been set meanwhile may be the remedy, so then all of it is tried again.
+    if (!putBack || !changed_.empty()) {
+      changed_.insert(names.begin(), names.end());
+      return;
+    }
+    requested_ = current_;
+    lock.unlock();
+    for (const std::string_view name : names)
+      this->propertyChanged(name.data());
+  }
+
   mutable std::mutex mutex_;  // Guards the next two. Nothing is locked while it is held.
   Settings requested_;
-  bool changed_ = true;
+  Names changed_;
   Settings current_;
 };
 

@@ -149,8 +149,8 @@ class ElementClass : public ElementClassBase {
           Settings settings = Element::of<Self>(element).requestedSettings();
           setValue(value, plain(std::invoke(field, settings)));
         },
-        [=](gpointer element, const GValue* value) {
-          Element::of<Self>(element).changeSettings([&](Settings& settings) {
+        [=, name = g_intern_string(name)](gpointer element, const GValue* value) {
+          Element::of<Self>(element).changeSettings(name, [&](Settings& settings) {
             std::invoke(field, settings) = ValueOf<Field>(getValue(value));
           });
         });

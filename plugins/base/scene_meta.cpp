@@ -3,7 +3,9 @@
 
 #include <span>
 
+#include "base/analytics_meta.h"
 #include "base/region_metas.h"
+#include "base/timeline.h"
 #include "meta/spot.h"
 #include "scene/placement.h"
 
@@ -29,6 +31,26 @@ To convertBox(const From& box) {
   return {box.x, box.y, box.width, box.height};
 }
 
+LabelCoverage readCoverage(const GstSpotCoverage& from) {
+  LabelCoverage coverage{.label = from.label ? g_quark_to_string(from.label) : kAnyLabel,
+                         .lag = durationOf(from.lag),
+                         .minSize = from.min_size,
+                         .period = durationOf(from.period).value_or(Duration{})};
+  for (const GstSpotBox& area : itemsOf<GstSpotBox>(from.areas))
+    coverage.areas.push_back(convertBox<BoxF>(area));
+  return coverage;
+}
+
+void writeCoverage(const LabelCoverage& from, GstSpotObjectsMeta* meta) {
+  GstSpotCoverage* coverage = gst_spot_objects_meta_add_coverage(
+      meta, from.label == kAnyLabel ? 0 : g_quark_from_string(from.label.c_str()),
+      clockTimeOf(from.lag));
+  coverage->period = from.period.count();
+  coverage->min_size = from.minSize;
+  for (const BoxF& area : from.areas)
+    append(coverage->areas, convertBox<GstSpotBox>(area));
+}
+
 }  // namespace
 
 std::optional<Scene> readScene(GstBuffer* buffer) {
@@ -38,16 +60,14 @@ std::optional<Scene> readScene(GstBuffer* buffer) {
   Scene scene;
   scene.size = {meta->width, meta->height};
   scene.cut = meta->cut;
-  if (GST_CLOCK_TIME_IS_VALID(meta->search_lag))
-    scene.searchLag = Duration(meta->search_lag);
   for (const GstSpotObject& object : itemsOf<GstSpotObject>(meta->objects)) {
     scene.objects.push_back({convertBox<BoxF>(object.box),
                              object.label ? g_quark_to_string(object.label) : "", object.confidence,
                              TrackId(object.id), object.parent, ObjectState(object.state),
-                             ObjectOrigin(object.origin)});
+                             ObjectOrigin(object.origin), object.weight});
   }
-  for (const GstSpotBox& area : itemsOf<GstSpotBox>(meta->searched))
-    scene.searched.push_back(convertBox<BoxF>(area));
+  for (const GstSpotCoverage& coverage : itemsOf<GstSpotCoverage>(meta->coverage))
+    scene.coverage.merge(readCoverage(coverage));
   for (const GstSpotPoint& particle : itemsOf<GstSpotPoint>(meta->particles))
     scene.particles.push_back({particle.x, particle.y});
   return scene;
@@ -63,23 +83,29 @@ void writeScene(GstBuffer* buffer, Scene scene) {
   GstSpotObjectsMeta* meta =
       gst_buffer_add_spot_objects_meta(buffer, scene.size.width, scene.size.height);
   meta->cut = scene.cut;
-  if (scene.searchLag)
-    meta->search_lag = scene.searchLag->count();
   for (const Object& object : scene.objects) {
     append(meta->objects, GstSpotObject{convertBox<GstSpotBox>(object.box),
                                         g_quark_from_string(object.label.c_str()),
-                                        object.confidence, guint32(object.id), object.parent,
-                                        GstSpotState(object.state), GstSpotOrigin(object.origin)});
+                                        object.confidence,
+                                        guint32(object.id),
+                                        object.parent,
+                                        GstSpotState(object.state),
+                                        GstSpotOrigin(object.origin),
+                                        object.weight,
+                                        {}});
   }
-  for (const BoxF& area : scene.searched)
-    append(meta->searched, convertBox<GstSpotBox>(area));
+  for (const LabelCoverage& coverage : scene.coverage.labels)
+    writeCoverage(coverage, meta);
   for (const PointF& particle : scene.particles)
     append(meta->particles, GstSpotPoint{particle.x, particle.y});
   addDerivedRegions(buffer, scene.objects);
 }
 
 std::vector<Object> readForeignObjects(GstBuffer* buffer) {
-  return readForeignRegions(buffer, readScene(buffer).value_or(Scene{}).objects);
+  std::vector<Object> regions =
+      readForeignRegions(buffer, readScene(buffer).value_or(Scene{}).objects);
+  // A detector that writes both kinds of meta says the same in each.
+  return regions.empty() ? readForeignAnalytics(buffer) : std::move(regions);
 }
 
 std::optional<background::Motion> readMotion(GstBuffer* buffer) {
@@ -119,6 +145,7 @@ void writeMotion(GstBuffer* buffer, const std::optional<background::Motion>& mot
       .integral_stride = gint(motion->integral.stride),
       .mask = motion->mask.empty() ? nullptr : motion->mask.data,
       .mask_stride = gint(motion->mask.stride),
+      ._gst_reserved = {},
   };
   using Storage = std::shared_ptr<const void>;
   g_autoptr(GBytes) storage = g_bytes_new_with_free_func(

@@ -18,7 +18,7 @@ std::optional<Scene> readScene(GstBuffer* buffer);
 /// Replaces the objects meta, and the metas derived from it, with `scene` clipped to its size.
 void writeScene(GstBuffer* buffer, Scene scene);
 
-/// The regions that other plugins' detectors put on the buffer, without those derived from ours.
+/// What other plugins' detectors put on the buffer, in region or analytics metas.
 std::vector<Object> readForeignObjects(GstBuffer* buffer);
 
 std::optional<background::Motion> readMotion(GstBuffer* buffer);

@@ -1,38 +1,26 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Asks the detectors upstream to search the whole of one frame, now. Redaction needs that where a
-// spread search is cut short by the end of a shot, as no later frame can make up for it.
+// Both ends of gst_spot_query_new_search(), in the library's values.
 #pragma once
 
 #include <gst/gst.h>
 
-#include "image/picture.h"
-#include "scene/scene.h"
+#include <functional>
+#include <optional>
+
+#include "base/video_buffer.h"
 
 namespace spot::plugin {
 
-struct SearchRequest {
-  const Picture& picture;
-  Scene scene;  ///< In picture coordinates. Each detector adds what it finds.
-};
+/// Tells the detectors upstream what the frames that they may be asked about are like.
+void announceSearches(GstPad* sinkPad, const VideoFormat& format);
 
-inline constexpr char kSearchQueryName[] = "spot-search";
+/// What they find in the whole of `frame`, in its coordinates. It runs on the calling thread.
+Scene searchUpstream(GstPad* sinkPad, const VideoBuffer& frame);
 
-/// Whether any detector answered. It runs on the calling thread.
-inline bool searchUpstream(GstPad* sinkPad, SearchRequest& request) {
-  g_autoptr(GstQuery) query = gst_query_new_custom(
-      GST_QUERY_CUSTOM,
-      gst_structure_new(kSearchQueryName, "request", G_TYPE_POINTER, &request, nullptr));
-  return gst_pad_peer_query(sinkPad, query) && request.scene.searchLag == Duration::zero();
-}
+/// None for any other query.
+std::optional<VideoFormat> formatOfSearch(GstQuery* query);
 
-/// Null for any other query.
-inline SearchRequest* searchRequestOf(GstQuery* query) {
-  const GstStructure* structure = gst_query_get_structure(query);
-  gpointer request = nullptr;
-  if (GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM && structure &&
-      gst_structure_has_name(structure, kSearchQueryName))
-    gst_structure_get(structure, "request", G_TYPE_POINTER, &request, nullptr);
-  return static_cast<SearchRequest*>(request);
-}
+/// Has `search` add to the scene, in picture coordinates, of the query's frame if it has one.
+void answerSearch(GstQuery* query, const std::function<void(const Picture&, Scene&)>& search);
 
 }  // namespace spot::plugin

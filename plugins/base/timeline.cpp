@@ -13,10 +13,6 @@ constexpr Duration kLongestStepBack = 1s;
 /// Keeps the sum of wild timestamps in range. Nothing that we remember outlasts it.
 constexpr Duration kLongestStep = 1h;
 
-std::optional<Duration> durationOf(GstClockTime time) {
-  return time <= G_MAXINT64 / 4 ? std::optional(Duration(time)) : std::nullopt;
-}
-
 std::optional<Duration> streamTimeOf(GstBuffer* buffer, const GstSegment& segment) {
   guint64 time = 0;
   if (segment.format != GST_FORMAT_TIME || !GST_BUFFER_PTS_IS_VALID(buffer))

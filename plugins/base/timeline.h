@@ -9,6 +9,15 @@
 
 namespace spot::plugin {
 
+/// None for GST_CLOCK_TIME_NONE, and for a time so wild that sums of it would overflow.
+inline std::optional<Duration> durationOf(GstClockTime time) {
+  return time <= G_MAXINT64 / 4 ? std::optional(Duration(time)) : std::nullopt;
+}
+
+inline GstClockTime clockTimeOf(std::optional<Duration> time) {
+  return time ? time->count() : GST_CLOCK_TIME_NONE;
+}
+
 /// When a frame is. Missing, repeated and backward timestamps are made good.
 struct Timing {
   Duration time{};     ///< Rises with every frame, across seeks too. Only differences have meaning.

@@ -10,9 +10,9 @@
 namespace spot::plugin {
 
 struct VideoBuffer::Pixels {
-  Pixels(BufferPtr owned, const VideoFormat& format, BufferContext& shared)
+  Pixels(BufferPtr owned, const VideoFormat& described, BufferContext& shared)
       : buffer(std::move(owned)),
-        info(format.info),
+        format(described),
         frame(format.describe(buffer.get())),
         context(shared) {}
   ~Pixels() { unmap(); }
@@ -24,7 +24,7 @@ struct VideoBuffer::Pixels {
     // Without a reference of its own, so that the buffer's metas stay writable.
     const auto flags =
         GstMapFlags(wanted | GST_MAP_READ | GstMapFlags(GST_VIDEO_FRAME_MAP_FLAG_NO_REF));
-    if (!gst_video_frame_map(&mapped, &info, buffer.get(), flags)) {
+    if (!gst_video_frame_map(&mapped, &format.info, buffer.get(), flags)) {
       throw Error(Error::Kind::Stream,
                   "A frame cannot be mapped, or is smaller than its caps say. Check the caps, and "
                   "put rawvideoparse after a source of raw bytes.");
@@ -40,7 +40,7 @@ struct VideoBuffer::Pixels {
   }
 
   BufferPtr buffer;
-  GstVideoInfo info;
+  VideoFormat format;
   Frame frame;
   BufferContext& context;
   GstMapFlags access{};
@@ -61,6 +61,8 @@ VideoBuffer::VideoBuffer(VideoBuffer&&) noexcept = default;
 VideoBuffer& VideoBuffer::operator=(VideoBuffer&&) noexcept = default;
 
 GstBuffer* VideoBuffer::get() const { return pixels_->buffer.get(); }
+
+const VideoFormat& VideoBuffer::format() const { return pixels_->format; }
 
 BufferPtr VideoBuffer::release() && {
   pixels_->unmap();
@@ -124,9 +126,6 @@ void VideoBuffer::setPictureScene(Scene scene) {
 std::vector<Object> VideoBuffer::foreignObjects() const {
   Scene foreign;
   foreign.objects = readForeignObjects(get());
-  // A detector that writes both kinds of meta says the same in each.
-  if (foreign.objects.empty())
-    foreign.objects = readForeignAnalytics(get());
   moveScene(foreign, mapping_.pictureSize(),
             [&](const BoxF& box) { return mapping_.toPicture(box); });
   clipScene(foreign);

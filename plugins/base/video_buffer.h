@@ -36,6 +36,7 @@ class VideoBuffer {
   /// Unmaps the buffer and gives it up.
   BufferPtr release() &&;
 
+  const VideoFormat& format() const;
   Size size() const { return mapping_.frameSize(); }
   const Mapping& mapping() const { return mapping_; }
   const Timing& timing() const { return timing_; }

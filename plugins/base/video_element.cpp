@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/video_element.h"
 
+#include <array>
 #include <utility>
 
 #include "base/error.h"
-
-#define GST_CAT_DEFAULT category()
+#include "base/upstream.h"
 
 namespace spot::plugin {
 
@@ -62,6 +62,9 @@ struct VideoElement::Hooks {
     if (BufferPtr input{std::exchange(transform->queued_buf, nullptr)}) {
       if (!element.format_.info.finfo)
         return GST_FLOW_NOT_NEGOTIATED;
+      if (const GstFlowReturn flow = std::exchange(element.drainFlow_, GST_FLOW_OK);
+          flow != GST_FLOW_OK)
+        return flow;
       if (!element.guard([&] { element.receive(std::move(input)); }))
         return GST_FLOW_ERROR;
     }
@@ -196,6 +199,7 @@ bool VideoElement::observe(GstEvent* event) {
   switch (GST_EVENT_TYPE(event)) {
     case GST_EVENT_STREAM_START:
       pushHeld();
+      drainFlow_ = GST_FLOW_OK;
       timeline_.interrupt();
       format_.orientation = {};
       latencyStale_ = true;
@@ -203,6 +207,9 @@ bool VideoElement::observe(GstEvent* event) {
     case GST_EVENT_SEGMENT:
       pushHeld();
       timeline_.newSegment();
+      // Downstream had only reached the end of the segment before.
+      if (drainFlow_ == GST_FLOW_EOS)
+        drainFlow_ = GST_FLOW_OK;
       break;
     case GST_EVENT_CAPS:
     case GST_EVENT_GAP:
@@ -218,25 +225,39 @@ bool VideoElement::observe(GstEvent* event) {
       gst_event_parse_tag(event, &tags);
       if (GstVideoOrientationMethod method{}; gst_video_orientation_from_tag(tags, &method))
         format_.orientation =
-            turnedUpstream(transform()->sinkpad) ? Orientation{} : orientationOf(method);
+            turnedUpstream(transform()->sinkpad) ? GST_VIDEO_ORIENTATION_IDENTITY : method;
       break;
     }
     default:
       break;
   }
-  return takeDownstreamEvent(event);
+  const bool taken = takeDownstreamEvent(event);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_EOS) {
+    pushReady();
+    // No frame follows to take the flow upstream. An element that returns an error has posted it.
+    if (drainFlow_ == GST_FLOW_NOT_NEGOTIATED || drainFlow_ == GST_FLOW_NOT_SUPPORTED)
+      GST_ELEMENT_FLOW_ERROR(owner(), drainFlow_);
+  }
+  return taken;
 }
 
 void VideoElement::pushHeld() {
   drain();
-  // An event has no flow to return. Downstream gives the same answer to the next frame.
-  for (BufferPtr& buffer : std::exchange(ready_, {}))
-    gst_pad_push(transform()->srcpad, buffer.release());
+  pushReady();
+}
+
+/// An event has no flow to return, so the next frame returns it.
+void VideoElement::pushReady() {
+  for (BufferPtr& buffer : std::exchange(ready_, {})) {
+    if (drainFlow_ == GST_FLOW_OK)
+      drainFlow_ = gst_pad_push(transform()->srcpad, buffer.release());
+  }
 }
 
 void VideoElement::forgetStream() {
   discard();
   ready_.clear();
+  drainFlow_ = GST_FLOW_OK;
   timeline_.interrupt();
   pacer_ = {};
   latencyStale_ = true;
@@ -263,8 +284,10 @@ Pace VideoElement::paceOf(const Timing& timing) {
   const Duration delay = Duration(now) - *timing.runningTime - liveLatency_.value_or(Duration{});
   const Pace pace =
       pacer_.pace(delay, std::max(budget_.load(), 2 * timing.duration), Duration(now));
-  GST_LOG_OBJECT(owner(), "delay %" GST_STIME_FORMAT ", pace %d", GST_STIME_ARGS(delay.count()),
-                 int(pace));
+  constexpr std::array kNames = {"on time", "late", "very late"};
+  const GstDebugLevel level = std::exchange(pace_, pace) == pace ? GST_LEVEL_LOG : GST_LEVEL_DEBUG;
+  GST_CAT_LEVEL_LOG(category(), level, owner(), "%s, with a delay of %" GST_STIME_FORMAT,
+                    kNames.at(size_t(pace)), GST_STIME_ARGS(delay.count()));
   return pace;
 }
 

@@ -31,6 +31,12 @@ class VideoElement : public Element {
   /// Declares latency on behalf of a queue that follows. For any thread.
   void setQueueLatency(Duration latency) { queueLatency_ = latency; }
 
+  GstBaseTransform* transform() const { return GST_BASE_TRANSFORM_CAST(owner()); }
+  /// Whether upstream is a live source. For the streaming thread, as is the next.
+  bool live();
+  /// Queues a buffer to go downstream.
+  void output(BufferPtr buffer) { ready_.push_back(std::move(buffer)); }
+
  protected:
   /// Going to PAUSED, after configure(); and leaving it. On the thread that changes the state.
   virtual void start() {}
@@ -46,7 +52,6 @@ class VideoElement : public Element {
   /// For an element that holds frames, or puts out something else: takes a frame, and calls
   /// output() any number of times.
   virtual void submit(VideoBuffer buffer);
-  void output(BufferPtr buffer) { ready_.push_back(std::move(buffer)); }
   /// Outputs all held frames: before new caps, a segment, a gap, EOS or a restart.
   virtual void drain() {}
   /// Drops all held frames: at a flush and when stopping.
@@ -68,10 +73,7 @@ class VideoElement : public Element {
   /// Adds to a custom query that upstream has seen, and says whether it did. For any thread.
   virtual bool answerQuery(GstQuery* /*query*/) { return false; }
 
-  GstBaseTransform* transform() const { return GST_BASE_TRANSFORM_CAST(owner()); }
   const VideoFormat& format() const { return format_; }
-  /// Whether upstream is a live source.
-  bool live();
 
  private:
   struct Hooks;
@@ -79,6 +81,7 @@ class VideoElement : public Element {
   void receive(BufferPtr buffer);
   bool observe(GstEvent* event);
   void pushHeld();
+  void pushReady();
   void forgetStream();
   Pace paceOf(const Timing& timing);
 
@@ -87,8 +90,11 @@ class VideoElement : public Element {
   Mapping lastMapping_;
   BufferContext context_;
   std::deque<BufferPtr> ready_;
+  GstFlowReturn drainFlow_ =
+      GST_FLOW_OK;  // What downstream said to frames that an event pushed out.
 
   Pacer pacer_;
+  Pace pace_ = Pace::OnTime;
   std::optional<Duration> liveLatency_;  // Upstream's, if it is live.
   std::atomic<bool> latencyStale_ = true;
   std::atomic<Duration> budget_ = Duration(std::chrono::milliseconds(200));

@@ -44,7 +44,36 @@ Field fieldOf(const GstVideoInfo& info, GstBuffer* buffer) {
              : Field::Top;
 }
 
+Orientation orientationOf(GstVideoOrientationMethod method) {
+  switch (method) {
+    case GST_VIDEO_ORIENTATION_90R:
+      return {.transpose = true, .mirrorX = true};
+    case GST_VIDEO_ORIENTATION_180:
+      return {.mirrorX = true, .mirrorY = true};
+    case GST_VIDEO_ORIENTATION_90L:
+      return {.transpose = true, .mirrorY = true};
+    case GST_VIDEO_ORIENTATION_HORIZ:
+      return {.mirrorX = true};
+    case GST_VIDEO_ORIENTATION_VERT:
+      return {.mirrorY = true};
+    case GST_VIDEO_ORIENTATION_UL_LR:
+      return {.transpose = true};
+    case GST_VIDEO_ORIENTATION_UR_LL:
+      return {.transpose = true, .mirrorX = true, .mirrorY = true};
+    default:
+      return {};
+  }
+}
+
+double pixelAspectOf(const GstVideoInfo& info) {
+  return info.par_n > 0 && info.par_d > 0 ? double(info.par_n) / info.par_d : 1;
+}
+
 }  // namespace
+
+Mapping VideoFormat::mapping() const {
+  return {size(), pixelAspectOf(info), orientationOf(orientation)};
+}
 
 Duration VideoFormat::framePeriod() const {
   if (info.fps_n <= 0)
@@ -71,9 +100,8 @@ Frame VideoFormat::describe(GstBuffer* buffer) const {
   frame.range = limited ? Range::Limited : Range::Full;
   frame.matrix = matrixOf(info);
   frame.field = fieldOf(info, buffer);
-  if (info.par_n > 0 && info.par_d > 0)
-    frame.pixelAspect = double(info.par_n) / info.par_d;
-  frame.orientation = orientation;
+  frame.pixelAspect = pixelAspectOf(info);
+  frame.orientation = orientationOf(orientation);
   return frame;
 }
 
@@ -87,44 +115,6 @@ void locateChannels(const GstVideoFrame& mapped, Frame& frame) {
   // GStreamer 1.22 puts P010's V one byte after U, where it is one sample after.
   if (format.format == GST_VIDEO_FORMAT_P010_10LE)
     frame.channels[2].data = frame.channels[1].data + 2;
-}
-
-Orientation orientationOf(GstVideoOrientationMethod method) {
-  switch (method) {
-    case GST_VIDEO_ORIENTATION_90R:
-      return {.transpose = true, .mirrorX = true};
-    case GST_VIDEO_ORIENTATION_180:
-      return {.mirrorX = true, .mirrorY = true};
-    case GST_VIDEO_ORIENTATION_90L:
-      return {.transpose = true, .mirrorY = true};
-    case GST_VIDEO_ORIENTATION_HORIZ:
-      return {.mirrorX = true};
-    case GST_VIDEO_ORIENTATION_VERT:
-      return {.mirrorY = true};
-    case GST_VIDEO_ORIENTATION_UL_LR:
-      return {.transpose = true};
-    case GST_VIDEO_ORIENTATION_UR_LL:
-      return {.transpose = true, .mirrorX = true, .mirrorY = true};
-    default:
-      return {};
-  }
-}
-
-bool turnedUpstream(GstPad* sinkPad) {
-  g_autoptr(GstPad) peer = gst_pad_get_peer(sinkPad);
-  if (!peer)
-    return false;
-  g_autoptr(GstElement) element = gst_pad_get_parent_element(peer);
-  if (element && GST_IS_VIDEO_DIRECTION(element)) {
-    GstVideoOrientationMethod direction{};
-    g_object_get(element, "video-direction", &direction, nullptr);
-    if (direction != GST_VIDEO_ORIENTATION_IDENTITY)
-      return true;
-  }
-  g_autoptr(GstIterator) links = gst_pad_iterate_internal_links(peer);
-  g_auto(GValue) link = G_VALUE_INIT;
-  return links && gst_iterator_next(links, &link) == GST_ITERATOR_OK &&
-         turnedUpstream(GST_PAD(g_value_get_object(&link)));
 }
 
 }  // namespace spot::plugin

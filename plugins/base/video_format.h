@@ -6,6 +6,7 @@
 
 #include "base/duration.h"
 #include "image/frame.h"
+#include "image/mapping.h"
 
 #define GST_SPOT_VIDEO_FORMATS                                                                   \
   "{ I420, YV12, NV12, NV21, Y42B, NV16, NV61, Y444, NV24, Y41B, YUV9, YVU9, A420, YUY2, UYVY, " \
@@ -22,9 +23,10 @@ namespace spot::plugin {
 /// What caps and tags say about a stream's frames.
 struct VideoFormat {
   GstVideoInfo info{};
-  Orientation orientation;
+  GstVideoOrientationMethod orientation = GST_VIDEO_ORIENTATION_IDENTITY;
 
   Size size() const { return {info.width, info.height}; }
+  Mapping mapping() const;
   /// Nominal where the rate is variable or unknown.
   Duration framePeriod() const;
 
@@ -34,11 +36,5 @@ struct VideoFormat {
 
 /// Points the channels of `frame` into `mapped`.
 void locateChannels(const GstVideoFrame& mapped, Frame& frame);
-
-Orientation orientationOf(GstVideoOrientationMethod method);
-
-/// Whether an element upstream of `sinkPad` turns the picture. GStreamer 1.22's videoflip passes on
-/// the orientation tag that it has obeyed, and obeying it again would lay the picture on its side.
-bool turnedUpstream(GstPad* sinkPad);
 
 }  // namespace spot::plugin

@@ -40,6 +40,9 @@ typedef struct {
   gint integral_stride;
   const guint8* mask;
   gint mask_stride;
+
+  /*< private >*/
+  gpointer _gst_reserved[GST_PADDING];
 } GstSpotMotion;
 
 /**
@@ -52,6 +55,9 @@ typedef struct {
   GstMeta meta;
   GstSpotMotion motion;
   GBytes* storage;
+
+  /*< private >*/
+  gpointer _gst_reserved[GST_PADDING];
 } GstSpotMotionMeta;
 
 #define GST_SPOT_MOTION_META_API_TYPE (gst_spot_motion_meta_api_get_type())

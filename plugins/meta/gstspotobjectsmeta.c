@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "gstspotobjectsmeta.h"
 
+#include <math.h>
+
 #include "gstspotprivate.h"
 
 /* Where the boxes of one frame go in another. */
@@ -31,9 +33,13 @@ static void place(GstSpotObjectsMeta* meta, const Placement* to) {
     GstSpotBox* box = &g_array_index(meta->objects, GstSpotObject, i).box;
     *box = place_box(to, *box);
   }
-  for (guint i = 0; i < meta->searched->len; i++) {
-    GstSpotBox* box = &g_array_index(meta->searched, GstSpotBox, i);
-    *box = place_box(to, *box);
+  for (guint i = 0; i < meta->coverage->len; i++) {
+    GstSpotCoverage* coverage = &g_array_index(meta->coverage, GstSpotCoverage, i);
+    coverage->min_size *= sqrtf(fabsf(to->xx * to->yy - to->xy * to->yx));
+    for (guint j = 0; j < coverage->areas->len; j++) {
+      GstSpotBox* box = &g_array_index(coverage->areas, GstSpotBox, j);
+      *box = place_box(to, *box);
+    }
   }
   for (guint i = 0; i < meta->particles->len; i++) {
     GstSpotPoint* point = &g_array_index(meta->particles, GstSpotPoint, i);
@@ -107,13 +113,20 @@ static gboolean objects_meta_transform(GstBuffer* buffer, GstMeta* from,
     return FALSE;
   copy->cut = meta->cut;
   copy->n_own_analytics = meta->n_own_analytics;
-  copy->search_lag = meta->search_lag;
   g_array_append_vals(copy->objects, meta->objects->data, meta->objects->len);
-  g_array_append_vals(copy->searched, meta->searched->data, meta->searched->len);
+  for (guint i = 0; i < meta->coverage->len; i++) {
+    GstSpotCoverage coverage = g_array_index(meta->coverage, GstSpotCoverage, i);
+    coverage.areas = g_array_copy(coverage.areas);
+    g_array_append_val(copy->coverage, coverage);
+  }
   g_array_append_vals(copy->particles, meta->particles->data, meta->particles->len);
   if (!GST_META_TRANSFORM_IS_COPY(type))
     place(copy, &placement);
   return TRUE;
+}
+
+static void clear_coverage(gpointer coverage) {
+  g_array_unref(((GstSpotCoverage*)coverage)->areas);
 }
 
 static gboolean objects_meta_init(GstMeta* base, G_GNUC_UNUSED gpointer params,
@@ -121,18 +134,18 @@ static gboolean objects_meta_init(GstMeta* base, G_GNUC_UNUSED gpointer params,
   GstSpotObjectsMeta* meta = (GstSpotObjectsMeta*)base;
   *meta = (GstSpotObjectsMeta){
       .meta = *base,
-      .search_lag = GST_CLOCK_TIME_NONE,
       .objects = g_array_new(FALSE, FALSE, sizeof(GstSpotObject)),
-      .searched = g_array_new(FALSE, FALSE, sizeof(GstSpotBox)),
+      .coverage = g_array_new(FALSE, FALSE, sizeof(GstSpotCoverage)),
       .particles = g_array_new(FALSE, FALSE, sizeof(GstSpotPoint)),
   };
+  g_array_set_clear_func(meta->coverage, clear_coverage);
   return TRUE;
 }
 
 static void objects_meta_free(GstMeta* base, G_GNUC_UNUSED GstBuffer* buffer) {
   GstSpotObjectsMeta* meta = (GstSpotObjectsMeta*)base;
   g_array_unref(meta->objects);
-  g_array_unref(meta->searched);
+  g_array_unref(meta->coverage);
   g_array_unref(meta->particles);
 }
 
@@ -220,4 +233,24 @@ gboolean gst_spot_objects_meta_get_object(const GstSpotObjectsMeta* meta, guint 
     return FALSE;
   *object = g_array_index(meta->objects, GstSpotObject, index);
   return TRUE;
+}
+
+/**
+ * gst_spot_objects_meta_add_coverage:
+ * @meta: a record
+ * @label: what was searched for, or 0 for every label
+ * @lag: 0 if the whole of this frame was searched
+ *
+ * Says that a search was made, without which spoteffect does not let the frame pass. Where a label
+ * is given twice, it is covered only as far as both searches have come.
+ *
+ * Returns: (transfer none): the new entry, which has no areas yet, valid until the next is added
+ */
+GstSpotCoverage* gst_spot_objects_meta_add_coverage(GstSpotObjectsMeta* meta, GQuark label,
+                                                    GstClockTime lag) {
+  g_return_val_if_fail(meta != NULL, NULL);
+  const GstSpotCoverage coverage = {
+      .label = label, .lag = lag, .areas = g_array_new(FALSE, FALSE, sizeof(GstSpotBox))};
+  g_array_append_val(meta->coverage, coverage);
+  return &g_array_index(meta->coverage, GstSpotCoverage, meta->coverage->len - 1);
 }

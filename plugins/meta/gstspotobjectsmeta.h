@@ -64,6 +64,8 @@ typedef enum {
  * @parent: the index of the object that it is a part of, or -1
  * @state: its state
  * @origin: where the box came from
+ * @weight: how far this detection goes to prove an object, where @confidence is no probability: 1
+ *   does by itself, and below 0 it speaks against one. 0 leaves that to @confidence.
  */
 typedef struct {
   GstSpotBox box;
@@ -73,7 +75,34 @@ typedef struct {
   gint parent;
   GstSpotState state;
   GstSpotOrigin origin;
+  gfloat weight;
+
+  /*< private >*/
+  gpointer _gst_reserved[GST_PADDING];
 } GstSpotObject;
+
+/**
+ * GstSpotCoverage:
+ * @label: what was searched for; 0 stands for every label that the record does not name
+ * @lag: the whole picture has been searched up to this long before this frame;
+ *   %GST_CLOCK_TIME_NONE if the search skipped the frame, gave up on it, or has not been everywhere
+ *   since it did
+ * @period: how long a search of the whole picture takes when all is well
+ * @min_size: smaller objects were not searched for, in pixels
+ * @areas: (element-type GstSpotBox): where the answer holds for this very frame
+ *
+ * How far the search for one label has come.
+ */
+typedef struct {
+  GQuark label;
+  GstClockTime lag;
+  GstClockTime period;
+  gfloat min_size;
+  GArray* areas;
+
+  /*< private >*/
+  gpointer _gst_reserved[GST_PADDING];
+} GstSpotCoverage;
 
 /**
  * GstSpotObjectsMeta:
@@ -82,10 +111,8 @@ typedef struct {
  *   without saying how. Do not act on the boxes unless this is the frame's own size.
  * @height: its height
  * @cut: the frame starts a new shot
- * @search_lag: the whole picture has been searched up to this long before this frame;
- *   %GST_CLOCK_TIME_NONE until all of it has been searched
  * @objects: (element-type GstSpotObject): the objects
- * @searched: (element-type GstSpotBox): the areas where a detector's answer holds
+ * @coverage: (element-type GstSpotCoverage): what has been searched for
  * @particles: (element-type GstSpotPoint): a sample of the trackers' particles
  *
  * The record of an analysed frame. It is there even when no object is.
@@ -95,13 +122,13 @@ typedef struct {
   gint width;
   gint height;
   gboolean cut;
-  GstClockTime search_lag;
   GArray* objects;
-  GArray* searched;
+  GArray* coverage;
   GArray* particles;
 
   /*< private >*/
   gsize n_own_analytics; /* The length of the analytics meta, if all of it came from here. */
+  gpointer _gst_reserved[GST_PADDING];
 } GstSpotObjectsMeta;
 
 #define GST_SPOT_OBJECTS_META_API_TYPE (gst_spot_objects_meta_api_get_type())
@@ -116,5 +143,8 @@ GST_SPOT_API GstSpotObjectsMeta* gst_buffer_add_spot_objects_meta(GstBuffer* buf
 GST_SPOT_API guint gst_spot_objects_meta_get_n_objects(const GstSpotObjectsMeta* meta);
 GST_SPOT_API gboolean gst_spot_objects_meta_get_object(const GstSpotObjectsMeta* meta, guint index,
                                                        GstSpotObject* object);
+
+GST_SPOT_API GstSpotCoverage* gst_spot_objects_meta_add_coverage(GstSpotObjectsMeta* meta,
+                                                                 GQuark label, GstClockTime lag);
 
 G_END_DECLS

@@ -1,11 +1,11 @@
-meta_sources = files('gstspotmotionmeta.c', 'gstspotobjectsmeta.c')
-meta_headers = files('gstspotmotionmeta.h', 'gstspotobjectsmeta.h', 'gstspotprelude.h', 'spot.h')
+meta_sources = files('gstspotmotionmeta.c', 'gstspotobjectsmeta.c', 'gstspotquery.c')
+meta_headers = files('gstspotmotionmeta.h', 'gstspotobjectsmeta.h', 'gstspotprelude.h', 'gstspotquery.h', 'spot.h')
 
 # Shared, because a meta's type can be registered only once in a process.
 meta_library = shared_library('gstspot-1.0', meta_sources, 'gstspotserialize.c',
-  dependencies: gstreamer_dep,
+  dependencies: [gstreamer_dep, meson.get_compiler('c').find_library('m')],
   gnu_symbol_visibility: 'hidden',
-  soversion: 0,
+  soversion: 1,
   install: true,
 )
 install_headers(meta_headers, subdir: 'gstreamer-1.0/gst/spot')

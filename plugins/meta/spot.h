@@ -3,3 +3,4 @@
 
 #include "gstspotmotionmeta.h"
 #include "gstspotobjectsmeta.h"
+#include "gstspotquery.h"

@@ -97,7 +97,7 @@ Footage convert(const Clip& clip, const char* format) {
 Scene sceneWith(int count, Size size) {
   Scene scene;
   scene.size = size;
-  scene.searchLag = Duration::zero();
+  scene.coverage = searchedUpTo(Duration::zero());
   const auto side = float(size.height) / 12;
   for (int i = 0; i < count; ++i) {
     const int cell = (44 + i * 37) % 100;

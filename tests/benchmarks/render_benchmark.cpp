@@ -34,7 +34,7 @@ struct Job {
 Scene sceneOf(int frame, int objects, float side) {
   Scene scene;
   scene.size = kSize;
-  scene.searchLag = Duration::zero();
+  scene.coverage = searchedUpTo(Duration::zero());
   const int columns = int(float(kSize.width) / (1.75F * side));
   for (int index = 0; index < objects; ++index) {
     const float phase = float(frame) / 10 + float(index);

@@ -3,12 +3,12 @@
 #include <cstdlib>
 
 #include "base/error.h"
-#include "search/kinds.h"
+#include "cascade_detector/classes.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, size_t size) {
   try {
     for (const auto& entry :
-         spot::search::parseCascadeList({reinterpret_cast<const char*>(data), size})) {
+         spot::cascade_detector::parseCascadeList({reinterpret_cast<const char*>(data), size})) {
       if (entry.source.empty() || entry.label.empty() || !(entry.plain || entry.mirrored))
         std::abort();
     }

@@ -2,7 +2,7 @@
 fuzzers = {
   'box_text': base_dep,
   'cascade': cascade_dep,
-  'cascade_list': search_dep,
+  'cascade_list': cascade_detector_dep,
   'network': network_dep,
   'track_file': formats_dep,
 }

@@ -2,7 +2,7 @@
 lib_tests = {}
 lib_tests += {'background': [['background_kernels_test.cpp', 'segmenter_test.cpp'], [background_dep, opencv_dep]]}
 lib_tests += {'base': [['base_test.cpp', 'box_text_test.cpp'], [base_dep]]}
-lib_tests += {'tracks': [['assignment_test.cpp', 'tracker_test.cpp'], [tracking_dep]]}
+lib_tests += {'tracks': [['assignment_test.cpp', 'tracker_test.cpp'], [tracking_dep, search_dep]]}
 lib_tests += {'formats': [['exporter_test.cpp', 'track_file_test.cpp'], [formats_dep, formats_needs]]}
 lib_tests += {'image': [['picture_test.cpp'], [image_dep]]}
 lib_tests += {'filter': [['filter_kernels_test.cpp', 'particle_filter_test.cpp'], [tracking_dep]]}
@@ -16,7 +16,7 @@ lib_tests += {'linear-array': [
   ['linear_array_machine_test.cpp', 'linear_array_regions_test.cpp', 'linear_array_tracker_test.cpp'],
   [linear_array_dep],
 ]}
-lib_tests += {'search': [['people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp'], [search_dep, background_dep]]}
+lib_tests += {'search': [['coverage_test.cpp', 'people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp'], [cascade_detector_dep, background_dep]]}
 
 foreach name, parts : lib_tests
   test(name,

@@ -223,7 +223,7 @@ TEST(Diagnostics, ShowWhereThingsHappened) {
   motion.counts = {counts, 2, 1, 2};
   motion.integral = {integral, 3, 2, 3};
   Scene scene;
-  scene.searched = {{-4, 0, 8, 4}};
+  scene.coverage.merge({.areas = {{-4, 0, 8, 4}}});
   scene.particles = {{5, 5}, {NAN, 1e30F}};
 
   std::vector<Layer> layers;

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "interaction/hot_spots.h"
 #include "scene/selection.h"
+#include "support/coverage.h"
 
 namespace spot::redaction {
 namespace {
@@ -29,7 +30,7 @@ Scene sceneOf(std::vector<Object> objects, std::optional<Duration> lag = 0ms) {
   Scene scene;
   scene.size = {1280, 720};
   scene.objects = std::move(objects);
-  scene.searchLag = lag;
+  scene.coverage = test::searchedUpTo(lag);
   return scene;
 }
 
@@ -89,49 +90,84 @@ TEST(Redactor, HidesEveryStateWithAMargin) {
   EXPECT_EQ(regions[2].area, (BoxF{375, 75, 150, 150}));
 }
 
-TEST(Redactor, AFrameIsSearchedOnceTheJobHasPassedIt) {
-  Redactor redactor;
-  redactor.push(40ms, sceneOf({}, std::nullopt));
-  EXPECT_FALSE(redactor.oldestSearched());
-  EXPECT_FALSE(redactor.searchUnderWay());
-  redactor.push(40ms, sceneOf({}, 41ms));
-  EXPECT_FALSE(redactor.oldestSearched());
-  redactor.push(40ms, sceneOf({}, 80ms));
-  EXPECT_TRUE(redactor.oldestSearched());
-  redactor.pop();
-  EXPECT_FALSE(redactor.oldestSearched());
-  EXPECT_TRUE(redactor.searchUnderWay());
+std::optional<Shortfall::Cause> causeOf(const Redactor& redactor, const char* labels = "") {
+  const std::optional<Shortfall> shortfall = redactor.oldestShortfall({"", labels, ""});
+  return shortfall ? std::optional(shortfall->cause) : std::nullopt;
 }
 
-TEST(Redactor, AFrameWithoutASceneIsNeverSearched) {
+TEST(Redactor, AFrameIsSearchedOnceTheSearchHasBeenEverywhereSince) {
   Redactor redactor;
-  redactor.push(40ms, std::nullopt);
-  redactor.push(40ms, sceneOf({objectAt(0)}));
-  EXPECT_FALSE(redactor.oldestSearched());
+  redactor.push(40ms, sceneOf({}, 80ms));
+  redactor.push(40ms, sceneOf({}, 41ms));
+  EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
+  redactor.push(40ms, sceneOf({}, 80ms));
+  EXPECT_EQ(causeOf(redactor), std::nullopt);
+  redactor.pop();
+  EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
+}
+
+TEST(Redactor, NoLaterSearchCoversASkippedFrameOrReachesAcrossOne) {
+  for (const std::optional<Scene>& skipped : {std::optional(sceneOf({}, std::nullopt)), {}}) {
+    Redactor redactor;
+    redactor.push(40ms, sceneOf({}, 200ms));
+    redactor.push(40ms, sceneOf({}, 200ms));
+    redactor.push(40ms, skipped);
+    redactor.push(40ms, sceneOf({}));
+    ASSERT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
+    EXPECT_EQ(redactor.oldestShortfall({})->lastFrame, 1);
+    redactor.pop();
+    redactor.pop();
+    EXPECT_EQ(causeOf(redactor),
+              skipped ? Shortfall::Cause::Skipped : Shortfall::Cause::NoDetector);
+  }
+}
+
+TEST(Redactor, AsksForEachSelectedLabelAndNoOther) {
+  Scene scene = sceneOf({});
+  scene.coverage = {{{"face", 0ms}, {"Car", 200ms}}};
+  Redactor redactor;
+  redactor.push(40ms, scene);
+  EXPECT_EQ(causeOf(redactor, "FACE"), std::nullopt);
+  EXPECT_EQ(causeOf(redactor, "car"), Shortfall::Cause::Unfinished);
+  EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
+  EXPECT_EQ(causeOf(redactor, "face,plate"), Shortfall::Cause::NoDetector);
 }
 
 TEST(Redactor, TheSearchOfOneShotDoesNotCountForTheNext) {
   Redactor redactor;
   redactor.push(40ms, sceneOf({}));
   redactor.clear();
-  redactor.push(0ms, sceneOf({}, std::nullopt));
-  EXPECT_FALSE(redactor.oldestSearched());
+  redactor.push(0ms, sceneOf({}, 40ms));
+  EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
 }
 
-TEST(Redactor, CoversAFastFaceBackToWhereItWas) {
-  constexpr int kFirstSeen = 10;
-  const auto faceIn = [](int frame) { return objectAt(100 + 14 * float(frame)); };
+TEST(Redactor, ASearchThatMissesSmallObjectsCompletesNothing) {
+  Scene scene = sceneOf({}, 200ms);
+  scene.coverage.labels[0].minSize = 10;
+  Scene coarse = sceneOf({});
+  coarse.coverage.labels[0].minSize = 20;
   Redactor redactor;
-  for (int frame = 0; frame < 14; ++frame)
-    redactor.push(40ms, frame < kFirstSeen ? sceneOf({}) : sceneOf({faceIn(frame)}));
-  double area = INFINITY;
-  for (int frame = 0; frame <= kFirstSeen; ++frame, redactor.pop()) {
-    const std::vector<Region> regions = redactor.oldestRegions({}, 0.25F);
-    ASSERT_THAT(regions, SizeIs(1));
-    EXPECT_TRUE(hides(regions, faceIn(frame).box)) << frame;
-    EXPECT_LT(regions[0].area.area(), area);
-    area = regions[0].area.area();
-    EXPECT_THAT(redactor.oldestRegions({"", "", "1"}, 0.25F), IsEmpty());
+  redactor.push(40ms, scene);
+  redactor.completeSearch(0, coarse);
+  EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
+}
+
+TEST(Redactor, CoversAFastFaceBackToWhereItWasWithOrWithoutATracker) {
+  constexpr int kFirstSeen = 10;
+  for (const int id : {1, 0}) {
+    const auto faceIn = [&](int frame) { return objectAt(100 + 14 * float(frame), id); };
+    Redactor redactor;
+    for (int frame = 0; frame < 14; ++frame)
+      redactor.push(40ms, frame < kFirstSeen ? sceneOf({}) : sceneOf({faceIn(frame)}));
+    double area = INFINITY;
+    for (int frame = 0; frame <= kFirstSeen; ++frame, redactor.pop()) {
+      const std::vector<Region> regions = redactor.oldestRegions({}, 0.25F);
+      ASSERT_THAT(regions, SizeIs(1));
+      EXPECT_TRUE(hides(regions, faceIn(frame).box)) << frame;
+      EXPECT_LT(regions[0].area.area(), area);
+      area = regions[0].area.area();
+      EXPECT_EQ(redactor.oldestRegions({"", "", "1"}, 0.25F).empty(), id == 1);
+    }
   }
 }
 
@@ -149,13 +185,17 @@ TEST(Redactor, BridgesMissedDetectionsAndReachesNoFurther) {
 TEST(Redactor, ADoubtfulFaceReachesBackToTheLastSearchUntilItIsConfirmed) {
   Object doubtful = objectAt(300);
   doubtful.state = ObjectState::Tentative;
+  const auto start = [&](Redactor& redactor) {
+    for (int frame = 0; frame < 4; ++frame)
+      redactor.push(40ms, sceneOf({}));
+    redactor.push(40ms, sceneOf({doubtful}, 120ms));
+  };
   Redactor redactor;
-  for (int frame = 0; frame < 4; ++frame)
-    redactor.push(40ms, sceneOf({}));
-  redactor.push(40ms, sceneOf({doubtful}, 120ms));
+  start(redactor);
   EXPECT_THAT(redactor.oldestRegions({}, 0), IsEmpty());
 
-  Redactor confirming = redactor;
+  Redactor confirming;
+  start(confirming);
   confirming.push(40ms, sceneOf({objectAt(300)}, 120ms));
   EXPECT_THAT(confirming.oldestRegions({}, 0), SizeIs(1));
   redactor.pop();
@@ -173,10 +213,9 @@ TEST(Redactor, ACompletedSearchAddsOnlyUnknownFaces) {
   Redactor redactor;
   redactor.push(40ms, sceneOf({objectAt(100)}, 200ms));
   redactor.push(40ms, sceneOf({objectAt(100)}, 200ms));
-  redactor.completeSearch({objectAt(105, 0), objectAt(700, 0)});
-  EXPECT_FALSE(redactor.searchUnderWay());
+  redactor.completeSearch(1, sceneOf({objectAt(105, 0), objectAt(700, 0)}));
   for (; redactor.size() > 0; redactor.pop()) {
-    EXPECT_TRUE(redactor.oldestSearched());
+    EXPECT_EQ(causeOf(redactor), std::nullopt);
     const std::vector<Region> regions = redactor.oldestRegions({"", "", "1"}, 0);
     EXPECT_THAT(regions, SizeIs(1));
     EXPECT_TRUE(hides(regions, objectAt(700).box));

@@ -6,14 +6,15 @@
 #include <random>
 
 #include "base/error.h"
+#include "cascade_detector/classes.h"
 #include "search/change_history.h"
-#include "search/kinds.h"
+#include "search/scan_plan.h"
 #include "search/segmentation.h"
-#include "search/sweep_plan.h"
 
 namespace spot::search {
 namespace {
 
+using namespace cascade_detector;
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -79,16 +80,16 @@ TEST(CascadeList, NamesWhatIsWrong) {
       {tooLong, "more than 64"},
   };
   for (const auto& [list, message] : faults)
-    EXPECT_THAT([&text = list] { loadKinds(text); }, ThrowsMessage<Error>(HasSubstr(message)));
+    EXPECT_THAT([&text = list] { loadClasses(text); }, ThrowsMessage<Error>(HasSubstr(message)));
 }
 
 TEST(CascadeList, PutsWholesBeforeParts) {
-  const std::vector<Kind> kinds =
-      loadKinds("eye:in=face,lbpcascade_frontalface,lbpcascade_profileface:both");
-  ASSERT_EQ(kinds.size(), 2);
-  EXPECT_EQ(kinds[0].label, "face");
-  EXPECT_EQ(kinds[0].views.size(), 3);
-  EXPECT_EQ(kinds[1].parent, "face");
+  const std::vector<ObjectClass> classes =
+      loadClasses("eye:in=face,lbpcascade_frontalface,lbpcascade_profileface:both");
+  ASSERT_EQ(classes.size(), 2);
+  EXPECT_EQ(classes[0].label, "face");
+  EXPECT_EQ(classes[0].variants.size(), 3);
+  EXPECT_EQ(classes[1].parent, "face");
 }
 
 TEST(Segmentation, TakesEachWindowThatTouchesAChangeOnce) {
@@ -155,25 +156,25 @@ TEST(ChangeHistory, KnowsWhenItHasMissedSomething) {
 }
 
 /// Runs a schedule through a plan, and notes when each row of windows was last searched.
-class Rounds {
+class Cycles {
  public:
-  explicit Rounds(Duration period) : schedule_(period) {
-    for (const cascade::ScanJob& job : plan_.jobs())
-      visits_.emplace_back(job.level.positions.height);
+  explicit Cycles(Duration period) : schedule_(period) {
+    for (const Grid& grid : grids_)
+      visits_.emplace_back(grid.positions.height);
   }
 
-  Turn step(Duration elapsed, Pace pace, const background::Motion* changes = nullptr) {
+  FrameBudget step(Duration elapsed, Pace pace, const background::Motion* changes = nullptr) {
     now_ += elapsed;
-    const Turn turn = schedule_.next(elapsed, pace);
-    plan_.plan(turn, changes);
+    const FrameBudget budget = schedule_.next(elapsed, pace);
+    const auto regions = plan_.plan(budget, changes);
     windows_ = 0;
     for (size_t i = 0; i < visits_.size(); ++i) {
-      for (const Box& area : plan_.jobs()[i].areas) {
+      for (const Box& area : regions[i]) {
         std::fill_n(visits_[i].begin() + area.y, area.height, now_);
-        windows_ += plan_.jobs()[i].level.windowsIn(area);
+        windows_ += grids_[i].windowsIn(area);
       }
     }
-    return turn;
+    return budget;
   }
 
   double shareSearched() const { return double(windows_) / double(plan_.windowsPossible()); }
@@ -185,25 +186,24 @@ class Rounds {
   }
 
  private:
-  cascade::Cascade cascade_ = cascade::Cascade::load("lbpcascade_frontalface");
-  SweepPlan plan_{
-      cascade::fullScanJobs(cascade_, cascade::pyramidLevels(kPicture, cascade_.window(), 1.25)),
-      SearchArea(kPicture, {}, {})};
+  std::vector<Level> levels_ = cascade::pyramidLevels(kPicture, {24, 24}, 1.25);
+  std::vector<Grid> grids_{levels_.begin(), levels_.end()};
+  ScanPlan plan_{grids_, SearchArea(kPicture, {}, {})};
   Schedule schedule_;
   std::vector<std::vector<Duration>> visits_;
   Duration now_ = 1h;
   std::int64_t windows_ = 0;
 };
 
-TEST(Schedule, SpreadsALapEvenlyOverThePeriodAtAnyRate) {
+TEST(Schedule, SpreadsACycleEvenlyOverThePeriodAtAnyRate) {
   for (const Duration frame : {200ms, 40ms, 33ms, 16ms}) {
-    Rounds rounds(400ms);
-    EXPECT_EQ(rounds.step(frame, Pace::OnTime).lag, 0s);
-    EXPECT_EQ(rounds.shareSearched(), 1);
+    Cycles search(400ms);
+    EXPECT_EQ(search.step(frame, Pace::OnTime).lag, 0s);
+    EXPECT_EQ(search.shareSearched(), 1);
     for (int i = 0; i < 100; ++i) {
-      EXPECT_LT(rounds.step(frame, Pace::OnTime).lag.value(), 400ms + frame);
-      EXPECT_NEAR(rounds.shareSearched(), inSeconds(frame) / 0.4, 0.01);
-      EXPECT_LT(rounds.longestWait(), 400ms);
+      EXPECT_LT(search.step(frame, Pace::OnTime).lag.value(), 400ms + frame);
+      EXPECT_NEAR(search.shareSearched(), inSeconds(frame) / 0.4, 0.01);
+      EXPECT_LT(search.longestWait(), 400ms);
     }
   }
 }
@@ -211,43 +211,57 @@ TEST(Schedule, SpreadsALapEvenlyOverThePeriodAtAnyRate) {
 TEST(Schedule, NeverUnderstatesTheLag) {
   std::mt19937 random(2);
   for (const Duration period : {0ms, 300ms}) {
-    Rounds rounds(period);
+    Cycles search(period);
+    int stated = 0;
     for (int i = 0; i < 500; ++i) {
-      const Pace pace = i < 20 ? Pace::Late : Pace(random() % 3);
-      const Turn turn = rounds.step(1ms * (10 + random() % 60), pace);
-      if (rounds.longestWait() > 1h) {
-        ASSERT_FALSE(turn.lag);
-      } else if (i > 20) {
-        ASSERT_GE(turn.lag.value(), rounds.longestWait());
+      const Pace pace = i < 20               ? Pace::Late
+                        : random() % 30 == 0 ? Pace::VeryLate
+                                             : Pace(random() % 2);
+      const FrameBudget budget = search.step(1ms * (10 + random() % 60), pace);
+      if (search.longestWait() > 1h || pace == Pace::VeryLate) {
+        ASSERT_FALSE(budget.lag);
+      } else if (budget.lag) {
+        ASSERT_GE(budget.lag, search.longestWait());
+        ++stated;
       }
     }
+    EXPECT_GT(stated, 200);
   }
 }
 
+TEST(Schedule, HasNoLagUntilItHasBeenEverywhereSinceASkip) {
+  Cycles search(200ms);
+  search.step(40ms, Pace::OnTime);
+  search.step(40ms, Pace::VeryLate);
+  for (int frame = 0; frame < 5; ++frame)
+    EXPECT_FALSE(search.step(40ms, Pace::OnTime).lag);
+  EXPECT_EQ(search.step(40ms, Pace::OnTime).lag, 200ms);
+}
+
 TEST(Schedule, ThinsOutWhileLateAndRecovers) {
-  Rounds rounds(0s);
-  rounds.step(40ms, Pace::OnTime);
-  rounds.step(500ms, Pace::Late);
-  EXPECT_LT(rounds.shareSearched(), 0.15);
-  rounds.step(40ms, Pace::VeryLate);
-  EXPECT_EQ(rounds.shareSearched(), 0);
-  const Turn turn = rounds.step(40ms, Pace::OnTime);
-  EXPECT_EQ(turn.lag, 0s);
-  EXPECT_EQ(turn.unseenFrames, 3);
+  Cycles search(0s);
+  search.step(40ms, Pace::OnTime);
+  search.step(500ms, Pace::Late);
+  EXPECT_LT(search.shareSearched(), 0.15);
+  search.step(40ms, Pace::VeryLate);
+  EXPECT_EQ(search.shareSearched(), 0);
+  const FrameBudget budget = search.step(40ms, Pace::OnTime);
+  EXPECT_EQ(budget.lag, 0s);
+  EXPECT_EQ(budget.unseenFrames, 3);
 }
 
 TEST(Schedule, RefreshesAStillPicture) {
   const background::Motion still = motionAt({});
   for (const Duration period : {0ms, 320ms}) {
-    Rounds rounds(period);
-    rounds.step(40ms, Pace::OnTime);
-    double laps = 0;
+    Cycles search(period);
+    search.step(40ms, Pace::OnTime);
+    double cycles = 0;
     for (int i = 0; i < 200; ++i) {
-      rounds.step(40ms, Pace::OnTime, &still);
-      laps += rounds.shareSearched();
-      EXPECT_LE(rounds.longestWait(), Schedule::kRefreshPeriod + 2 * period);
+      search.step(40ms, Pace::OnTime, &still);
+      cycles += search.shareSearched();
+      EXPECT_LE(search.longestWait(), Schedule::kRefreshPeriod + 2 * period);
     }
-    EXPECT_NEAR(laps, 8s / Schedule::kRefreshPeriod, 0.5);
+    EXPECT_NEAR(cycles, 8s / Schedule::kRefreshPeriod, 0.5);
   }
 }
 

@@ -7,13 +7,16 @@
 #include <numbers>
 
 #include "background/segmenter.h"
-#include "search/skin.h"
-#include "search/watch.h"
+#include "cascade_detector/candidate.h"
+#include "cascade_detector/cascade_detector.h"
+#include "cascade_detector/skin.h"
+#include "support/coverage.h"
 #include "support/stage.h"
 
 namespace spot::search {
 namespace {
 
+using namespace cascade_detector;
 using namespace std::chrono_literals;
 using test::OwnedFrame;
 using test::staged;
@@ -30,14 +33,27 @@ constexpr const char* kFaces =
 
 MATCHER_P(IsAt, box, "") { return iou(arg.box, box) > 0.5; }
 
+struct Setup {
+  int minNeighbors = 3;
+  bool verify = false;
+  SearchOptions search{};
+};
+
+Searcher searcherOf(const Setup& setup, const char* cascades) {
+  Detectors detectors;
+  addDetectors(loadClasses(cascades), {.minNeighbors = setup.minNeighbors, .verify = setup.verify},
+               detectors);
+  return {std::move(detectors), setup.search};
+}
+
 /// A searcher behind a background model.
 class Stream {
  public:
-  explicit Stream(SearchOptions options = {}, const char* cascades = "frontalface_alt2",
+  explicit Stream(const Setup& setup = {}, const char* cascades = "frontalface_alt2",
                   int threads = 1)
-      : searcher_(loadKinds(cascades), std::move(options)), workers_(threads) {}
+      : searcher_(searcherOf(setup, cascades)), workers_(threads) {}
 
-  background::Motion watch(const OwnedFrame& frame) {
+  background::Motion motionOf(const OwnedFrame& frame) {
     return segmenter_.analyze(frame.luma(), frame.picture().lumaRange(), 40ms, {});
   }
   Scene search(const OwnedFrame& frame, const background::Motion* motion, Pace pace = Pace::OnTime,
@@ -47,7 +63,7 @@ class Stream {
   }
   /// Cuts are left out, since they would make every test's big change a full search.
   Scene next(const OwnedFrame& frame, Pace pace = Pace::OnTime) {
-    background::Motion motion = watch(frame);
+    background::Motion motion = motionOf(frame);
     motion.cut = false;
     return search(frame, &motion, pace);
   }
@@ -99,9 +115,9 @@ TEST(SegmentedSearch, AgreesWithTheFullScanOnRealFootage) {
   int given = 0;
   double share = 0;
   for (const OwnedFrame& frame : clip.frames) {
-    const background::Motion motion = segmented.watch(frame);
+    const background::Motion motion = segmented.motionOf(frame);
     const Scene found = segmented.search(frame, &motion);
-    EXPECT_EQ(found.searchLag, 0s);
+    EXPECT_EQ(test::coverageOf(found).lag, 0s);
     given += int(found.objects.size());
     share += segmented.shareEvaluated() / double(clip.frames.size());
     for (const Object& object : full.search(frame, nullptr).objects) {
@@ -133,7 +149,7 @@ TEST(SegmentedSearch, NoticesWhatTheMaskMisses) {
   const OwnedFrame face = staged(kSize, {kLeft});
   Stream stream;
   const auto unseen = [&](const OwnedFrame& frame) {
-    const background::Motion none = stream.watch(empty);
+    const background::Motion none = stream.motionOf(empty);
     return stream.search(frame, &none).objects;
   };
   unseen(empty);
@@ -154,7 +170,7 @@ TEST(SegmentedSearch, FallsBackToAFullScan) {
   for (const auto& [name, mishap] : mishaps) {
     Stream stream;
     stream.hold(empty, 120ms);
-    background::Motion none = stream.watch(empty);
+    background::Motion none = stream.motionOf(empty);
     mishap(none);
     EXPECT_THAT(stream.search(staged(kSize, {kLeft}), &none).objects, ElementsAre(IsAt(kLeft)))
         << name;
@@ -202,30 +218,36 @@ TEST(Searcher, RanksAFaceAboveClutter) {
 
 TEST(Searcher, ScalesSizesWithThePicture) {
   const OwnedFrame frame = staged(kSize, {{30, 30, 40, 40}, {200, 60, 120, 120}});
-  EXPECT_THAT(Stream({.minSize = 360, .sizeReference = 1080}).next(frame).objects,
+  EXPECT_THAT(Stream({.search = {.minSize = 360, .sizeReference = 1080}}).next(frame).objects,
               ElementsAre(IsAt(BoxF{200, 60, 120, 120})));
-  EXPECT_THAT(Stream({.maxSize = 270, .sizeReference = 1080}).next(frame).objects,
+  EXPECT_THAT(Stream({.search = {.maxSize = 270, .sizeReference = 1080}}).next(frame).objects,
               ElementsAre(IsAt(BoxF{30, 30, 40, 40})));
 }
 
 TEST(Searcher, CountsOnlyWhatTwoDetectorsHaveBothSearched) {
-  const OwnedFrame frame(kSize);
-  Stream stream;
   Scene upstream;
-  upstream.searched = {kLeft};
-  upstream.searchLag = 200ms;
-  EXPECT_EQ(stream.search(frame, nullptr, Pace::OnTime, upstream), upstream);
-  EXPECT_FALSE(stream.search(frame, nullptr).searchLag);
+  upstream.coverage = {{{"face", 200ms, {kLeft}}, {"car", 80ms}}};
+  const Scene scene = Stream().search(OwnedFrame(kSize), nullptr, Pace::OnTime, upstream);
+  EXPECT_THAT(scene.coverage.labels,
+              ElementsAre(LabelCoverage{"face", 200ms, {kLeft}, 30}, LabelCoverage{"car", 80ms}));
+}
+
+TEST(Searcher, KnowsWhetherAScaledPictureStillShowsEverything) {
+  const Searcher searcher = searcherOf({.search = {.minSize = 40}}, "frontalface_alt2");
+  EXPECT_TRUE(searcher.survivesScaling({800, 600}, {400, 300}));
+  EXPECT_FALSE(searcher.survivesScaling({800, 600}, {200, 150}));
+  EXPECT_FALSE(searcherOf({.search = {.exclude = {kLeft}}}, "frontalface_alt2")
+                   .survivesScaling({800, 600}, {1600, 1200}));
 }
 
 class EitherMode : public testing::TestWithParam<bool> {
  protected:
   Stream stream(SearchOptions options = {}, int threads = 1) const {
-    options.closeLook = GetParam();
-    return Stream(options, GetParam() ? kFaces : "frontalface_alt2", threads);
+    return Stream({.verify = GetParam(), .search = std::move(options)},
+                  GetParam() ? kFaces : "frontalface_alt2", threads);
   }
 };
-INSTANTIATE_TEST_SUITE_P(CloseLook, EitherMode, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(Verification, EitherMode, testing::Bool());
 
 // https://bugzilla.gnome.org/show_bug.cgi?id=722158
 TEST_P(EitherMode, FindsEverySize) {
@@ -246,7 +268,7 @@ TEST_P(EitherMode, KeepsBoxesInsideThePicture) {
 TEST_P(EitherMode, TakesAnyPictureSize) {
   Stream changing = stream();
   for (const Size size : {Size{1, 1}, {19, 300}, {20, 20}, {300, 21}, {31, 31}})
-    EXPECT_EQ(changing.next(OwnedFrame(size)).searchLag, 0s);
+    EXPECT_EQ(test::coverageOf(changing.next(OwnedFrame(size))).lag, 0s);
   EXPECT_THAT(confirmed(changing.next(staged(kSize, {kLeft}))), ElementsAre(IsAt(kLeft)));
 }
 
@@ -255,7 +277,7 @@ TEST_P(EitherMode, KeepsToItsArea) {
   Stream included = stream({.include = {{200, 60, 200, 120}}});
   const Scene scene = included.next(frame);
   EXPECT_THAT(confirmed(scene), ElementsAre(IsAt(kRight)));
-  EXPECT_THAT(scene.searched, ElementsAre(BoxF{200, 60, 200, 120}));
+  EXPECT_THAT(test::coverageOf(scene).areas, ElementsAre(BoxF{200, 60, 200, 120}));
   EXPECT_LT(included.shareEvaluated(), 0.5);
   EXPECT_THAT(confirmed(stream({.exclude = {kRight}}).next(frame)), ElementsAre(IsAt(kLeft)));
 }
@@ -268,7 +290,7 @@ TEST_P(EitherMode, FindsANewcomerWithinThePeriodAndFollowsItOnEveryFrame) {
     for (int frame = 0; frame < 16; ++frame, face.x += 4) {
       const Scene scene = spread.next(staged(kSize, {face}));
       EXPECT_LT(spread.shareEvaluated(), 0.25);
-      if (frame * 40ms >= scene.searchLag.value()) {
+      if (frame * 40ms >= test::coverageOf(scene).lag.value()) {
         EXPECT_THAT(confirmed(scene), ElementsAre(IsAt(face))) << phase << " " << frame;
       }
     }
@@ -282,15 +304,14 @@ TEST_P(EitherMode, CarriesBoxesOverAVeryLateFrameAndSaysSo) {
   const Scene carried = late.next(staged(kSize, {kLeft, kRight}), Pace::VeryLate);
   ASSERT_THAT(confirmed(carried), ElementsAre(IsAt(kLeft)));
   EXPECT_EQ(carried.objects[0].origin, ObjectOrigin::Tracked);
-  EXPECT_THAT(carried.searched, IsEmpty());
-  EXPECT_EQ(carried.searchLag, 40ms);
+  EXPECT_THAT(carried.coverage.labels, ElementsAre(LabelCoverage{"face"}));
   EXPECT_EQ(confirmed(late.next(staged(kSize, {kLeft, kRight}))).size(), 2);
 
-  background::Motion cut = late.watch(frame);
+  background::Motion cut = late.motionOf(frame);
   cut.cut = true;
   const Scene unseen = late.search(frame, &cut, Pace::VeryLate);
   EXPECT_THAT(unseen.objects, IsEmpty());
-  EXPECT_FALSE(unseen.searchLag);
+  EXPECT_FALSE(test::coverageOf(unseen).lag);
 }
 
 TEST_P(EitherMode, GivesTheSameOnAnyNumberOfThreads) {
@@ -302,20 +323,20 @@ TEST_P(EitherMode, GivesTheSameOnAnyNumberOfThreads) {
     ASSERT_EQ(one.next(frame), all.next(frame));
 }
 
-TEST(CloseLook, FindsADarkFaceThatTheExactSearchCannot) {
+TEST(Verification, FindsADarkFaceThatTheExactSearchCannot) {
   OwnedFrame dark = staged(kSize, {kLeft});
   for (int y = 0; y < kSize.height; ++y) {
     for (std::uint8_t& level : std::span(dark.plane(0).row(y), kSize.width))
       level /= 7;
   }
   EXPECT_THAT(Stream().next(dark).objects, IsEmpty());
-  EXPECT_THAT(confirmed(Stream({.closeLook = true}, kFaces).next(dark)), ElementsAre(IsAt(kLeft)));
+  EXPECT_THAT(confirmed(Stream({.verify = true}, kFaces).next(dark)), ElementsAre(IsAt(kLeft)));
 }
 
-TEST(CloseLook, FollowsAHeadAsItLeans) {
+TEST(Verification, FollowsAHeadAsItLeans) {
   const OwnedFrame upright = staged(kSize, {kRight});
   for (const float turn : {-2.F, 2.F}) {
-    Stream stream({.period = 320ms, .closeLook = true}, kFaces);
+    Stream stream({.verify = true, .search = {.period = 320ms}}, kFaces);
     for (int frame = 0; frame <= 20; ++frame) {
       EXPECT_THAT(confirmed(stream.next(tilted(upright, kRight.center(), turn * float(frame)))),
                   ElementsAre(IsAt(kRight)))
@@ -325,47 +346,47 @@ TEST(CloseLook, FollowsAHeadAsItLeans) {
   }
 }
 
-TEST(CloseLook, JudgesSkinOfAnyToneAlike) {
-  const auto oddsOf = [](int luma, int blue, int red) {
+TEST(Verification, ScoresSkinOfAnyToneAlike) {
+  const auto logitOf = [](int luma, int blue, int red) {
     OwnedFrame frame(kSize);
     const Box half = rounded({kRight.x / 2, kRight.y / 2, kRight.width / 2, kRight.height / 2});
     for (int y = half.y; y < half.bottom(); ++y) {
       std::fill_n(&frame.plane(1).at(half.x, y), half.width, 128 + blue);
       std::fill_n(&frame.plane(2).at(half.x, y), half.width, 128 + red);
     }
-    return skinOdds(frame.picture(), kRight, float(luma));
+    return skinLogit(frame.picture(), kRight, float(luma));
   };
-  const float grey = oddsOf(128, 0, 0);
-  EXPECT_GT(oddsOf(190, -16, 22), grey + 2);
-  EXPECT_NEAR(oddsOf(55, -8, 11), oddsOf(190, -16, 22), 0.2);
-  EXPECT_LT(oddsOf(128, -30, -20), grey - 2);
+  const float grey = logitOf(128, 0, 0);
+  EXPECT_GT(logitOf(190, -16, 22), grey + 2);
+  EXPECT_NEAR(logitOf(55, -8, 11), logitOf(190, -16, 22), 0.2);
+  EXPECT_LT(logitOf(128, -30, -20), grey - 2);
 }
 
-TEST(Watch, ConfirmsOnEvidenceAndWithdrawsAFluke) {
-  const auto verdict = [](float odds) { return Verdict{{kLeft, {}}, 10, odds}; };
-  const auto after = [&](Watch& watch, int looks, float odds) {
-    for (int i = 0; i < looks; ++i) {
-      watch.pass(120ms);
-      watch.take(verdict(odds));
+TEST(Candidate, ConvincesOnEvidenceAndSpeaksAgainstAFluke) {
+  const auto score = [](float logit) { return Score{{kLeft, {}}, 10, logit}; };
+  const auto after = [&](Candidate& candidate, int scores, float logit) {
+    for (int i = 0; i < scores; ++i) {
+      candidate.age(120ms);
+      candidate.take(score(logit));
     }
-    return watch.object();
+    return candidate.object();
   };
-  Watch doubtful(verdict(0));
-  EXPECT_EQ(after(doubtful, 50, 0).value().state, ObjectState::Tentative);
-  EXPECT_EQ(after(doubtful, 4, 1.5F).value().state, ObjectState::Confirmed);
+  Candidate doubtful(score(0));
+  EXPECT_EQ(after(doubtful, 50, 0).state, ObjectState::Tentative);
+  EXPECT_EQ(after(doubtful, 4, 1.5F).state, ObjectState::Confirmed);
 
-  Watch fluke(verdict(3));
-  EXPECT_TRUE(fluke.confirmed());
-  EXPECT_FALSE(after(fluke, 8, -1));
+  Candidate fluke(score(3));
+  EXPECT_TRUE(fluke.convincing());
+  EXPECT_LT(after(fluke, 8, -1).weight, 0);
 
-  Watch proven(verdict(3));
+  Candidate proven(score(3));
   after(proven, 10, 3);
-  EXPECT_EQ(after(proven, 16, -1).value().state, ObjectState::Confirmed);
+  EXPECT_EQ(after(proven, 16, -1).weight, 0);
 }
 
-TEST(CloseLook, TakesWindowsAndPicturesOfAnyShape) {
+TEST(Verification, TakesWindowsAndPicturesOfAnyShape) {
   const auto still = test::readClip(test::samplePath("baboon.jpg"));
-  Stream stream({.minSize = 0, .closeLook = true},
+  Stream stream({.verify = true, .search = {.minSize = 0}},
                 "x=lbpcascade_silverware,x=smile:both,y=russian_plate_number,y=fullbody");
   for (const Size size : {Size{1, 1}, {2, 900}, {3000, 3}, {200, 150}}) {
     OwnedFrame frame(size);
@@ -378,11 +399,10 @@ TEST(CloseLook, TakesWindowsAndPicturesOfAnyShape) {
   }
 }
 
-TEST(CloseLook, SeesNoFaceInClutter) {
+TEST(Verification, SeesNoFaceInClutter) {
   for (const char* name : {"building.jpg", "board.jpg", "leuvenA.jpg", "fruits.jpg", "aero1.jpg"}) {
     const auto still = test::readClip(test::samplePath(name));
-    EXPECT_THAT(confirmed(Stream({.closeLook = true}, kFaces).hold(still.frames[0], 400ms)),
-                IsEmpty())
+    EXPECT_THAT(confirmed(Stream({.verify = true}, kFaces).hold(still.frames[0], 400ms)), IsEmpty())
         << name;
   }
 }

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "support/coverage.h"
 #include "support/files.h"
 
 namespace spot::formats {
@@ -89,8 +90,8 @@ TEST(JsonFile, OfVersion1Opens) {
       first.objects,
       ElementsAre(Object{{40, 20, 60, 80}, "face", 0.93F, TrackId(1), -1, Confirmed, kImported},
                   Object{{50, 40, 10, 6}, "eye", 0.5F, TrackId::None, 0, Confirmed, kImported}));
-  EXPECT_EQ(first.searchLag, 0s);
-  EXPECT_THAT(first.searched, ElementsAre(BoxF::of(kSize)));
+  EXPECT_EQ(test::coverageOf(first).lag, 0s);
+  EXPECT_THAT(test::coverageOf(first).areas, ElementsAre(BoxF::of(kSize)));
   EXPECT_THAT(
       sceneIn(*file, at(1)).objects,
       ElementsAre(
@@ -230,13 +231,13 @@ TEST(MotFile, CountsFromOneInAnyOrder) {
 }
 
 TEST(MotFile, TellsNothingThereFromNotLookedAt) {
-  EXPECT_THAT(sceneIn(*open(kMot), at(2)).searched, ElementsAre(BoxF::of(kSize)));
+  EXPECT_THAT(test::coverageOf(sceneIn(*open(kMot), at(2))).areas, ElementsAre(BoxF::of(kSize)));
 
   const auto sparse = open("1,-1,1,1,9,9\n6,-1,1,1,9,9\n16,-1,1,1,9,9\n");
   for (int frame = 0; frame < 22; ++frame) {
     const Scene scene = sceneIn(*sparse, at(frame));
-    EXPECT_EQ(scene.searched.size(), frame % 5 == 0 ? 1 : 0) << frame;
-    EXPECT_EQ(scene.searchLag, frame % 5 * 40ms) << frame;
+    EXPECT_EQ(test::coverageOf(scene).areas.size(), frame % 5 == 0 ? 1 : 0) << frame;
+    EXPECT_EQ(test::coverageOf(scene).lag, frame % 5 * 40ms) << frame;
   }
 }
 

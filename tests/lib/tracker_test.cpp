@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "search/foreign_detector.h"
 #include "support/footage.h"
 #include "tracking/particle_filter.h"
 
@@ -20,10 +21,10 @@ using testing::SizeIs;
 
 constexpr Size kSize = {320, 160};
 
-/// A patch of coloured tiles. The same `look` gives the same tiles.
+/// A patch of coloured tiles. The same `pattern` gives the same tiles.
 struct Actor {
   BoxF box;
-  unsigned look = 1;
+  unsigned pattern = 1;
 };
 
 void paint(test::OwnedFrame& frame, const Actor& actor, int tiles, int contrast) {
@@ -33,10 +34,12 @@ void paint(test::OwnedFrame& frame, const Actor& actor, int tiles, int contrast)
     for (int x = visible.x; x < visible.right(); ++x) {
       const unsigned tile =
           (y - box.y) * tiles / box.height * tiles + (x - box.x) * tiles / box.width;
-      const unsigned noise = ((tile + 1) * (tile + 7) + actor.look * 977) * 2654435761U >> 20;
+      const unsigned noise = ((tile + 1) * (tile + 7) + actor.pattern * 977) * 2654435761U >> 20;
       frame.plane(0).at(x, y) = 128 - contrast / 2 + int(noise % contrast);
-      frame.plane(1).at(x / 2, y / 2) = 128 + (actor.look % 3) * 30 - (actor.look > 0 ? 35 : 0);
-      frame.plane(2).at(x / 2, y / 2) = 128 + (actor.look % 2) * 60 - (actor.look > 0 ? 30 : 0);
+      frame.plane(1).at(x / 2, y / 2) =
+          128 + (actor.pattern % 3) * 30 - (actor.pattern > 0 ? 35 : 0);
+      frame.plane(2).at(x / 2, y / 2) =
+          128 + (actor.pattern % 2) * 60 - (actor.pattern > 0 ? 30 : 0);
     }
   }
 }
@@ -63,9 +66,11 @@ struct Stage {
     scene.size = frame.size();
     scene.objects = detections;
     scene.cut = std::exchange(cut, false);
-    scene.searchLag = searchLag;
-    if (searching)
-      scene.searched = {BoxF::of(scene.size)};
+    if (foreign)
+      foreign->addTo(scene, std::exchange(scene.objects, {}), step.elapsed);
+    else
+      scene.coverage.merge(
+          {"face", searchLag, std::vector(searching ? 1 : 0, BoxF::of(scene.size))});
     tracker.update(frame.picture(), step, workers, scene);
     for (const TrackEvent& event : tracker.takeEvents()) {
       const char* const states[] = {"tentative", "confirmed", "lost"};
@@ -98,6 +103,7 @@ struct Stage {
   Workers workers;
   test::OwnedFrame backdrop{kSize};
   TrackerStep step;
+  std::optional<search::ForeignDetector> foreign;
   bool searching = true;
   std::optional<Duration> searchLag;
   bool cut = false;
@@ -148,10 +154,10 @@ TEST(Tracker, NeverShowsALoneDoubtfulDetection) {
 TEST(Tracker, FollowsThePictureBetweenDetections) {
   for (const int interval : {1, 10, 25}) {
     Stage stage;
-    stage.step.foreign = true;
+    stage.foreign.emplace();
     for (int frame = 0; frame < 80; ++frame) {
       const BoxF box = at(140 + 70 * std::sin(frame / 15.0), 60 + 25 * std::sin(frame / 8.0));
-      stage.play({{box}}, std::vector(frame % interval == 0 ? 1 : 0, face(box)));
+      stage.play({{box}}, std::vector(frame % interval == 0 ? 1 : 0, face(box, 0.99F)));
       ASSERT_EQ(stage.idOn(box, 0.75), 1) << "interval " << interval << ", frame " << frame;
     }
     EXPECT_THAT(stage.events, ElementsAre("1 confirmed"));
@@ -184,17 +190,15 @@ TEST(Tracker, DoesNotBlinkOnMissedDetections) {
   }
 }
 
-TEST(DetectorRhythm, TellsASkippedFrameFromAnEmptyOne) {
-  for (const int interval : {1, 5, 25, 100}) {
-    DetectorRhythm rhythm;
-    for (int frame = 0; frame < 6 * interval; ++frame) {
-      const bool due = frame % interval == 0;
-      const bool looked = rhythm.looked(due && frame < 3 * interval, kNominalFramePeriod);
-      if (frame >= 2 * interval) {
-        ASSERT_EQ(looked, due) << "interval " << interval << ", frame " << frame;
-      }
-    }
-  }
+TEST(Tracker, LosesATargetThatItsDetectionsSpeakAgainst) {
+  Stage stage;
+  stage.hold(10, {{at(100)}}, {face(at(100))});
+  Object doubted = face(at(100), 0.3F, ObjectState::Tentative);
+  doubted.weight = -1;
+  stage.hold(5, {{at(100)}}, {doubted});
+  EXPECT_EQ(stage.idOn(at(100)), 1);
+  stage.hold(15, {{at(100)}}, {doubted});
+  EXPECT_THAT(stage.events, ElementsAre("1 confirmed", "1 lost"));
 }
 
 TEST(Tracker, MissesOnlyWhereTheDetectorSearched) {
@@ -268,9 +272,9 @@ TEST(Tracker, GivesAStrangerInALostTracksPlaceANewId) {
 TEST(Tracker, DoesNotSwapTargetsThatCross) {
   enum Given { ByUser, OnEveryFrame, OnEveryFifth };
   for (const Given given : {ByUser, OnEveryFrame, OnEveryFifth}) {
-    for (const unsigned otherLook : {1U, 2U}) {
+    for (const unsigned otherPattern : {1U, 2U}) {
       Stage stage;
-      stage.step.foreign = true;
+      stage.foreign.emplace();
       if (given == ByUser) {
         stage.tracker.add(at(50), "face");
         stage.tracker.add(at(230, 64), "face");
@@ -286,10 +290,10 @@ TEST(Tracker, DoesNotSwapTargetsThatCross) {
             detections.push_back(face(back));
           detections.push_back(face(front));
         }
-        stage.play({{back, 1}, {front, otherLook}}, detections);
+        stage.play({{back, 1}, {front, otherPattern}}, detections);
       }
-      EXPECT_EQ(stage.idOn(back), 1) << "given " << given << ", look " << otherLook;
-      EXPECT_EQ(stage.idOn(front), 2) << "given " << given << ", look " << otherLook;
+      EXPECT_EQ(stage.idOn(back), 1) << "given " << given << ", pattern " << otherPattern;
+      EXPECT_EQ(stage.idOn(front), 2) << "given " << given << ", pattern " << otherPattern;
     }
   }
 }

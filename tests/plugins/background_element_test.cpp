@@ -57,7 +57,7 @@ TEST(SpotBackground, SkipsAVeryLateFrameAndLeavesAGap) {
   };
   const BufferPtr late = pushAt(40ms, 900ms);
   EXPECT_FALSE(readMotion(late.get()));
-  EXPECT_FALSE(readScene(late.get()).value_or(Scene{}).searchLag);
+  EXPECT_FALSE(coverageOf(readScene(late.get()).value_or(Scene{}), "motion").lag);
   const background::Motion after = readMotion(pushAt(1s, 1s).get()).value_or(background::Motion{});
   EXPECT_EQ(after.sequence, before.sequence + 2);
   EXPECT_EQ(after.changedIn(Box::of(kSize)), 64);

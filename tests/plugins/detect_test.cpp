@@ -143,7 +143,7 @@ TEST(Detect, KeepsWhatIsAlreadyOnTheFrame) {
   ASSERT_GE(scene.objects.size(), 4);
   EXPECT_THAT(std::vector(scene.objects.begin(), scene.objects.begin() + 4),
               ElementsAre(upstream.objects[0], Field(&Object::label, "face"), eye, eye));
-  EXPECT_EQ(scene.searchLag, 0s);
+  EXPECT_EQ(coverageOf(scene).lag, 0s);
 }
 
 TEST(Detect, WithNoCascadeClaimsNoSearch) {
@@ -164,7 +164,7 @@ TEST(Detect, CountsWindowsAndSearchesAllAgainAfterASeek) {
   EXPECT_LT(twoFrames, all + all / 5);
 
   harness.seek(10s);
-  EXPECT_EQ(harness.analyse(toBuffer(frame)).searchLag, 0s);
+  EXPECT_EQ(coverageOf(harness.analyse(toBuffer(frame))).lag, 0s);
   EXPECT_EQ(statOf(harness, "windows-evaluated"), twoFrames + all);
   EXPECT_EQ(statOf(harness, "frames"), 3);
   EXPECT_GT(statOf(harness, "time"), 0);

@@ -139,14 +139,17 @@ TEST(SpotEffect, LiveAnUnsearchedFrameIsHiddenWholeAndTheStreamGoesOn) {
   }
 }
 
-TEST(SpotEffect, LiveTheEndOfAShotThatNoDetectorFinishesIsHiddenWhole) {
-  Harness harness(kFill, kGrayStage);
-  gst_harness_set_live(harness.get(), TRUE);
-  push(harness, 3, sceneWith({}, 80ms));
-  push(harness, 1, cutTo(sceneWith({})));
-  push(harness, 1, sceneWith({}, 40ms));
-  harness.end();
-  EXPECT_THAT(hiddenSoFar(harness), ElementsAre(Box{}, kAll, kAll, Box{}, kAll));
+TEST(SpotEffect, TheEndOfAShotThatNoDetectorFinishesIsHiddenWhole) {
+  for (const bool live : {true, false}) {
+    Harness harness(kFill, kGrayStage);
+    gst_harness_set_live(harness.get(), live);
+    push(harness, 3, sceneWith({}, 80ms));
+    push(harness, 1, cutTo(sceneWith({})));
+    push(harness, 1, sceneWith({}, 40ms));
+    harness.end();
+    EXPECT_THAT(hiddenSoFar(harness), ElementsAre(Box{}, kAll, kAll, Box{}, kAll));
+    EXPECT_THAT(harness.warnings(), ElementsAre(HasSubstr("broke off")));
+  }
 }
 
 TEST(SpotEffect, DoesNotStarveABoundedPoolAtAnUnknownRate) {

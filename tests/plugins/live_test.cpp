@@ -81,7 +81,7 @@ TEST(Live, ASlowSearchThinsOutAndRecovers) {
   film(pipeline, "spotter");
   // As if a whole search took five frame periods.
   pipeline.onBuffer("track", [](GstBuffer* buffer) {
-    if (buffer->offset < kSlowFrames && readScene(buffer).value_or(Scene{}).searchLag == 0s)
+    if (buffer->offset < kSlowFrames && coverageOf(readScene(buffer).value_or(Scene{})).lag == 0s)
       std::this_thread::sleep_for(200ms);
   });
   recordScenes(pipeline, scenes);
@@ -91,7 +91,7 @@ TEST(Live, ASlowSearchThinsOutAndRecovers) {
 
   const auto whollySearched = [&](int begin) {
     return std::count_if(scenes.begin() + begin, scenes.begin() + begin + kSlowFrames,
-                         [](const Scene& scene) { return scene.searchLag == 0s; });
+                         [](const Scene& scene) { return coverageOf(scene).lag == 0s; });
   };
   EXPECT_LT(whollySearched(0), 40);
   EXPECT_GT(whollySearched(kSlowFrames), 0);

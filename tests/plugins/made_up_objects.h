@@ -22,7 +22,7 @@ inline Scene sceneWith(std::vector<Object> objects,
   Scene scene;
   scene.size = kStage;
   scene.objects = std::move(objects);
-  scene.searchLag = lag;
+  scene.coverage = searchedUpTo(lag);
   return scene;
 }
 

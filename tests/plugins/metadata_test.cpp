@@ -29,8 +29,8 @@ Scene faceAndEye() {
       {{40, 60, 80, 100}, "face", 0.75F, TrackId(7)},
       {{50, 80, 20, 10}, "eye", 0.5F, TrackId::None, 0},
       {{200, 20, 30, 30}, "face", 0.25F, TrackId(8), -1, ObjectState::Lost, ObjectOrigin::Tracked}};
-  scene.searched = {BoxF::of(kSize)};
-  scene.searchLag = Duration(5);
+  scene.objects[0].weight = 0.125F;
+  scene.coverage = {{{"face", Duration(5), {BoxF::of(kSize)}, 40, Duration(9)}, {"car"}}};
   scene.cut = true;
   return scene;
 }
@@ -79,7 +79,8 @@ TEST(Metadata, SurvivesElementsThatKeepTheGeometry) {
 TEST(Metadata, IsScaledWithThePicture) {
   Scene half = faceAndEye();
   half.size = {160, 120};
-  half.searched = {BoxF::of(half.size)};
+  half.coverage.labels[0].areas = {BoxF::of(half.size)};
+  half.coverage.labels[0].minSize = 20;
   for (Object& object : half.objects)
     object.box = {object.box.x / 2, object.box.y / 2, object.box.width / 2, object.box.height / 2};
   EXPECT_EQ(sceneThrough("videoconvert ! videoscale ! capsfilter "
@@ -97,7 +98,7 @@ TEST(Metadata, OwnRegionsAreKnownWithoutTheirParams) {
   EXPECT_THAT(readForeignObjects(buffer.get()), ElementsAre(Object{{1, 2, 3, 4}, "car"}));
 }
 
-TEST(Metadata, BoxesAreRightOrDisownedAfterBordersCropAndFlip) {
+TEST(Metadata, BoxesAreRightOrInvalidatedAfterBordersCropAndFlip) {
   const std::pair<const char*, BoxF> cases[] = {
       {"videoscale ! capsfilter caps=video/x-raw,width=480,height=240,pixel-aspect-ratio=1/1",
        {120, 60, 80, 100}},
@@ -158,6 +159,17 @@ TEST(Metadata, FollowsAnAnalyticsDetectorAndRelatesItsTracks) {
   EXPECT_EQ(id, 1U);
   EXPECT_EQ(first, 0U);
   EXPECT_EQ(last, 200 * GST_MSECOND);
+}
+
+TEST(Metadata, ExportsWhatAnAnalyticsDetectorFound) {
+  Harness harness("spotexport", videoCaps(kSize));
+  BufferPtr buffer = blankBuffer(videoCaps(kSize));
+  gst_analytics_relation_meta_add_od_mtd(gst_buffer_add_analytics_relation_meta(buffer.get()),
+                                         g_quark_from_string("car"), 40, 60, 80, 100, 0.95F,
+                                         nullptr);
+  ASSERT_EQ(harness.push(std::move(buffer)), GST_FLOW_OK);
+  EXPECT_THAT(textOf(harness.pull().get()),
+              testing::HasSubstr(R"("label":"car","x":40,"y":60,"width":80,"height":100)"));
 }
 
 TEST(Metadata, AChainOfOurElementsWritesEachDetectionOnce) {

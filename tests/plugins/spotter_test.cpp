@@ -61,11 +61,15 @@ TEST(Spotter, AnalysisPassesOnTheSameUnchangedMemoryAfterATee) {
   }
 }
 
-TEST(Spotter, FindReplacesItsPresetAndLeavesOtherProperties) {
-  Harness harness("spotter find=motion", videoCaps({32, 32}));
-  // Not in the launch line, whose parser leaks the child in GStreamer 1.22.
-  gst_child_proxy_set(GST_CHILD_PROXY(harness.element("spotter")), "track::seed", guint64(9),
-                      nullptr);
+/// GStreamer 1.22's launch-line parser keeps a reference to each child whose property it sets.
+void dropParsersReference(GstElement* child) {
+  if (GST_OBJECT_REFCOUNT_VALUE(child) > 1)
+    gst_object_unref(child);
+}
+
+TEST(Spotter, ChildPropertiesOutrankThePresetAndFindResetsIt) {
+  Harness harness("spotter find=motion track::seed=9", videoCaps({32, 32}));
+  dropParsersReference(harness.element("spottrack"));
   gboolean objects = FALSE;
   guint64 seed = 0;
   g_object_get(harness.element("spotbackground"), "objects", &objects, nullptr);
@@ -104,11 +108,12 @@ TEST(Spotter, EachChangeInTheFacesHasOneMessage) {
 TEST(Spotter, AnAreaExcludedBeforeCapsHoldsThroughANewSize) {
   constexpr BoxF kExcluded{50, 70, 90, 90};
   constexpr BoxF kAllowed{260, 70, 90, 90};
-  Harness harness("spotbackground ! spotdetect exclude=0,0,200,240", videoCaps({400, 240}));
+  Harness harness("spotter detect::exclude=0,0,200,240", videoCaps({400, 240}));
+  dropParsersReference(harness.element("spotdetect"));
   for (const Size size : {Size{400, 240}, Size{480, 300}}) {
     harness.setCaps(videoCaps(size));
     Scene scene;
-    for (int i = 0; i < 3; ++i)
+    for (int i = 0; i < 30; ++i)
       scene = harness.analyse(toBuffer(staged(size, {kExcluded, kAllowed})));
     ASSERT_EQ(confirmedIn(scene).size(), 1U);
     EXPECT_GT(iou(faceIn(scene).box, kAllowed), 0.5);

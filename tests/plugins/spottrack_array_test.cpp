@@ -75,7 +75,7 @@ TEST(SpotTrackArray, DetectionsStartTracksThatItCarriesOn) {
     scene.size = kSize;
     if (frame < 3) {
       scene.objects.emplace_back().box = sweet(6 * frame);
-      scene.searched = {BoxF::of(kSize)};
+      scene.coverage = searchedWhole(kSize);
     }
     const std::vector<Object> objects = confirmedIn(harness.analyse(panned(6 * frame), scene));
     ASSERT_THAT(objects, SizeIs(1)) << frame;

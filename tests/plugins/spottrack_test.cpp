@@ -59,7 +59,7 @@ TEST(SpotTrack, FollowsTheBoxThatItIsGivenWithEachModel) {
       EXPECT_EQ(scene.objects[0].id, TrackId{1});
       ASSERT_GT(iou(scene.objects[0].box, toFloat({150 - 3 * frame, 60, 80, 80})), least)
           << model << ", frame " << frame;
-      EXPECT_EQ(scene.searchLag, 0s);
+      EXPECT_EQ(coverageOf(scene, "object").lag, 0s);
     }
     harness.end();
     EXPECT_THAT(changes(harness), ElementsAre("1 confirmed", "1 ended"));
@@ -68,11 +68,11 @@ TEST(SpotTrack, FollowsTheBoxThatItIsGivenWithEachModel) {
 
 TEST(SpotTrack, DoesNotClaimASearchThatNobodyMade) {
   Harness harness("spottrack", caps());
-  EXPECT_FALSE(harness.analyse(panned()).searchLag);
+  EXPECT_THAT(harness.analyse(panned()).coverage.labels, IsEmpty());
   Scene partial;
   partial.size = kSize;
-  partial.searchLag = 300ms;
-  EXPECT_EQ(harness.analyse(panned(), partial).searchLag, 300ms);
+  partial.coverage = searchedUpTo(300ms);
+  EXPECT_EQ(harness.analyse(panned(), partial).coverage, partial.coverage);
 }
 
 TEST(SpotTrack, ANewBoxReplacesTheOld) {

@@ -40,9 +40,9 @@ class Probe : public Configured<ProbeSettings, VideoElement> {
   Size pictureSize;
 
  private:
-  void configure() override {
-    if (!settings().fault.empty())
-      throw Error(Error::Kind::Setting, settings().fault);
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    if (!next.fault.empty())
+      throw Error(Error::Kind::Setting, next.fault);
   }
   void restart() override { restarts.push_back(int(timings.size())); }
   void submit(VideoBuffer buffer) override {
@@ -188,6 +188,35 @@ TEST_F(BaseElement, AnExceptionBecomesABusError) {
   harness.set("probe", "fault", "the cause and the remedy");
   EXPECT_EQ(harness.push(blankBuffer(caps)), GST_FLOW_ERROR);
   EXPECT_EQ(harness.error(), "the cause and the remedy");
+}
+
+TEST_F(BaseElement, DownstreamsRefusalOfDrainedFramesReachesUpstream) {
+  for (GstFlowReturn refusal : {GST_FLOW_EOS, GST_FLOW_NOT_NEGOTIATED}) {
+    harness.set("probe", "hold", "3");
+    push(2);
+    struct Sink {
+      GstFlowReturn answer;
+      int offered = 0;
+    } sink{refusal};
+    const gulong id = gst_pad_add_probe(
+        harness.get()->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
+        [](GstPad*, GstPadProbeInfo* info, gpointer data) {
+          ++static_cast<Sink*>(data)->offered;
+          gst_buffer_unref(GST_PAD_PROBE_INFO_BUFFER(info));
+          GST_PAD_PROBE_INFO_FLOW_RETURN(info) = static_cast<Sink*>(data)->answer;
+          return GST_PAD_PROBE_HANDLED;
+        },
+        &sink, nullptr);
+    if (refusal == GST_FLOW_EOS) {
+      send(gst_event_new_gap(GST_SECOND, GST_SECOND));
+      EXPECT_EQ(harness.push(blankBuffer(caps)), refusal);
+    } else {
+      harness.end();
+      EXPECT_NE(harness.error(), "");
+    }
+    EXPECT_EQ(sink.offered, 1);
+    gst_pad_remove_probe(harness.get()->sinkpad, id);
+  }
 }
 
 TEST_F(BaseElement, AShortBufferIsABusError) {

@@ -11,6 +11,7 @@
 
 #include "base/owned.h"
 #include "base/scene_meta.h"
+#include "support/coverage.h"
 #include "support/footage.h"
 #include "support/pipeline.h"
 

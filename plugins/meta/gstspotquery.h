@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+#pragma once
+
+#include "gstspotprelude.h"
+
+G_BEGIN_DECLS
+
+GST_SPOT_API GstQuery* gst_spot_query_new_search(GstCaps* caps, guint orientation,
+                                                 GstBuffer* frame);
+GST_SPOT_API gboolean gst_spot_query_parse_search(GstQuery* query, GstCaps** caps,
+                                                  guint* orientation, GstBuffer** frame);
+GST_SPOT_API void gst_spot_query_set_search_frame(GstQuery* query, GstBuffer* frame);
+
+G_END_DECLS

@@ -27,7 +27,8 @@ Bytes sampled(const Picture& picture, const View& view, int band = BgrSampler::k
 std::vector<std::pair<int, double>> sharesOf(double from, double to, int first, int last,
                                              int step) {
   const int count = (last - first) / step + 1;
-  const int width = std::clamp(int(std::lround(std::abs(to - from) / step)), 1, std::min(16, count));
+  const int width =
+      std::clamp(int(std::lround(std::abs(to - from) / step)), 1, std::min(16, count));
   const double center = ((from + to) / 2 - 0.5 - first) / step + 0.5;
   const double start = std::clamp(center - width / 2.0, 0.0, double(count - width));
   std::vector<std::pair<int, double>> shares;

@@ -25,7 +25,8 @@ constexpr const char* kUsage = R"(Usage: accuracy-report [OPTION...] FOLDER
   --track PROPERTIES    for spottrack where it runs without spotter
   --effect PROPERTIES   for spoteffect
   --seeds N             give the mean of N seeds in single and multi
-  --misses              list the faces that redaction leaves in view)";
+  --misses              list the faces that redaction leaves in view
+  --score FILE          run nothing: score these JSON Lines, with FOLDER as one clip's)";
 
 struct Options {
   fs::path folder;
@@ -34,6 +35,7 @@ struct Options {
   std::string spotter;
   std::string track;
   std::string effect;
+  std::string score;
   int seeds = 1;
   bool misses = false;
 
@@ -180,17 +182,26 @@ void reportSingle(const Options& options) {
   table.addMean();
 }
 
+Annotations scoredTracks(const fs::path& clip) {
+  return filtered(readMot(clip / "gt.txt"),
+                  [](int, const Annotation& row) { return row.confidence != 0; });
+}
+
+Table motTable() { return {"multi", {"MOTA", "IDF1", "recall", "precision", "switches"}}; }
+
+Figures motFigures(const Annotations& truth, const Annotations& found) {
+  const MotScore score = scoreMot(truth, found);
+  return {score.mota, score.idf1, score.recall, score.precision, score.switches};
+}
+
 void reportMulti(const Options& options) {
-  Table table("multi", {"MOTA", "IDF1", "recall", "precision", "switches"});
+  Table table = motTable();
   for (const fs::path& clip : clipsWith(options.folder / "multi", "gt.txt")) {
-    const Annotations truth = filtered(
-        readMot(clip / "gt.txt"), [](int, const Annotation& row) { return row.confidence != 0; });
+    const Annotations truth = scoredTracks(clip);
     const auto add = [&](const char* job, const auto& run) {
-      table.add(
-          clip.filename().string() + ", " + job, meanOfSeeds(options, [&](const std::string& seed) {
-            const MotScore score = scoreMot(truth, run(seed));
-            return Figures{score.mota, score.idf1, score.recall, score.precision, score.switches};
-          }));
+      table.add(clip.filename().string() + ", " + job,
+                meanOfSeeds(options,
+                            [&](const std::string& seed) { return motFigures(truth, run(seed)); }));
     };
     const auto given = [&](int every) {
       return [&, every](const std::string& seed) {
@@ -256,6 +267,17 @@ void reportVehicles(const Options& options) {
   }
 }
 
+/// Lets another program's output be judged by the same measures.
+void reportFile(const fs::path& clip, const fs::path& file) {
+  const Annotations found = readJsonLines(file);
+  if (exists(clip / "gt.txt")) {
+    motTable().add(file.filename(), motFigures(scoredTracks(clip), found));
+  } else {
+    const FaceScore score = scoreFaces(readJsonLines(clip / "faces.jsonl"), found);
+    Table("faces", {"recall", "precision"}).add(file.filename(), {score.recall, score.precision});
+  }
+}
+
 struct Section {
   std::string_view name;
   void (*report)(const Options&);
@@ -287,7 +309,8 @@ Options parse(const Arguments& arguments) {
   std::string seeds = "1";
   const std::map<std::string, std::string*> texts{
       {"--only", &options.only},   {"--plugin", &options.plugin}, {"--spotter", &options.spotter},
-      {"--track", &options.track}, {"--effect", &options.effect}, {"--seeds", &seeds}};
+      {"--track", &options.track}, {"--effect", &options.effect}, {"--seeds", &seeds},
+      {"--score", &options.score}};
   for (size_t i = 0; i < arguments.size(); ++i) {
     const std::string& word = arguments[i];
     if (texts.contains(word) && i + 1 < arguments.size())
@@ -328,6 +351,8 @@ std::string loadPlugin(const std::string& folder) {
 
 void runProgram(const Arguments& arguments) {
   const Options options = parse(arguments);
+  if (!options.score.empty())
+    return reportFile(options.folder, options.score);
   const std::vector<Section> sections = sectionsNamed(options.only);
   std::puts(loadPlugin(options.plugin).c_str());
   for (const Section& section : sections)

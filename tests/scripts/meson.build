@@ -4,6 +4,12 @@ if get_option('b_sanitize') == 'none'
   scripts += {'bad-input': [], 'installed': installed_targets}
   # These run none of our compiled code.
   scripts += {'fetch-models': [], 'optional-features': []}
+  inference_stand_in = []
+  if analytics_dep.found() and analytics_dep.version().version_compare('>= 1.28')
+    inference_stand_in = shared_module('gststandin', 'inference_stand_in.c',
+      dependencies: [analytics_dep, dependency('gstreamer-base-1.0', include_type: 'system')])
+  endif
+  scripts += {'other-models': inference_stand_in}
 endif
 
 foreach name, needs : scripts

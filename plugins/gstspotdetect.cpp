@@ -2,8 +2,8 @@
 /**
  * SECTION:element-spotdetect
  *
- * Finds objects with Haar and LBP cascades. Alone, it gives the boxes of OpenCV's
- * detectMultiScale. After spotbackground it searches only where the picture changed.
+ * Finds objects with Haar and LBP cascades, or with small networks. As it comes, it gives the boxes
+ * of OpenCV's detectMultiScale. After spotbackground it searches only where the picture changed.
  *
  * ```
  * gst-launch-1.0 filesrc location=input.mp4 ! decodebin ! spotbackground ! spotdetect ! \
@@ -22,6 +22,7 @@
 #include "base/search_query.h"
 #include "base/video_element.h"
 #include "cascade_detector/cascade_detector.h"
+#include "network_detector/network_detector.h"
 #include "search/searcher.h"
 
 namespace spot::plugin {
@@ -29,6 +30,7 @@ namespace {
 
 struct DetectSettings {
   std::string cascades = "frontalface_default";
+  std::string networks;
   cascade_detector::Options cascade;
   search::SearchOptions search;
   std::string include;
@@ -48,14 +50,17 @@ auto& cascadeOption(DetectSettings& settings) {
 
 /// What the settings come to once they are parsed and loaded. It never changes.
 struct Setup {
+  std::string cascades;
+  network_detector::Networks networks;
   std::vector<cascade_detector::ObjectClass> classes;
   cascade_detector::Options cascade;
   search::SearchOptions search;
 
-  bool empty() const { return classes.empty(); }
+  bool empty() const { return classes.empty() && networks.empty(); }
 
   search::Searcher makeSearcher(search::SearchOptions options) const {
     search::Detectors detectors;
+    network_detector::addDetectors(networks, detectors);
     cascade_detector::addDetectors(classes, cascade, detectors);
     return {std::move(detectors), std::move(options)};
   }
@@ -68,7 +73,7 @@ class Detect : public Configured<DetectSettings, VideoElement> {
   static void describe(ElementClass<Detect>& element) {
     describeVideo(element);
     element.metadata("Object detector", "Filter/Analyzer/Video",
-                     "Finds faces and other objects with Haar and LBP cascades");
+                     "Finds faces and other objects with small networks or Haar and LBP cascades");
     element.text(
         "cascades",
         "What to look for: comma-separated [label=]name-or-path, each with any of "
@@ -76,7 +81,12 @@ class Detect : public Configured<DetectSettings, VideoElement> {
         ":opinion (only verifies, with close-look). Cascades with one label give one object; "
         "an empty list turns the search off",
         &Settings::cascades);
-    element.number("scale-factor", "The ratio of one window size to the next",
+    element.text(
+        "networks",
+        "What to find with neural networks: comma-separated labels, of face and COCO's 80, "
+        "such as person and car. Turns the default cascade off unless cascades is set too",
+        &Settings::networks);
+    element.number("scale-factor", "The ratio of one of a cascade's window sizes to the next",
                    cascadeOption<&cascade_detector::Options::scaleFactor>, 1.01, 10);
     element.number("min-neighbors",
                    "An object needs more than this many hits (0 = give every hit); close-look "
@@ -120,20 +130,29 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     Duration time{};
   };
 
-  void configure(const Settings& next, const Names& /*changed*/) override {
-    const bool sameCascades = searcher_ && next.cascades == settings().cascades;
-    auto setup = std::make_shared<Setup>(
-        Setup{sameCascades ? setup_->classes : cascade_detector::loadClasses(next.cascades),
-              next.cascade, next.search});
+  void configure(const Settings& next, const Names& changed) override {
+    const bool cascadesGiven = cascadesGiven_ || changed.contains("cascades");
+    auto setup = std::make_shared<Setup>(searcher_ ? *setup_ : Setup{});
+    const bool sameNetworks = searcher_ && next.networks == settings().networks;
+    if (!sameNetworks)
+      setup->networks = network_detector::loadNetworks(next.networks);
+    setup->cascades = cascadesGiven || setup->networks.empty() ? next.cascades : std::string();
+    const bool sameCascades = searcher_ && setup->cascades == setup_->cascades;
+    if (!sameCascades)
+      setup->classes = cascade_detector::loadClasses(setup->cascades);
+    setup->cascade = next.cascade;
+    setup->search = next.search;
     setup->search.include = parseBoxes(next.include, "include");
     setup->search.exclude = parseBoxes(next.exclude, "exclude");
-    if (!sameCascades || setup->cascade != setup_->cascade || setup->search != setup_->search) {
+    if (!sameNetworks || !sameCascades || setup->cascade != setup_->cascade ||
+        setup->search != setup_->search) {
       searcher_ = setup->makeSearcher(setup->search);
       const std::lock_guard lock(mutex_);
       setup_ = std::move(setup);
     }
     if (!workers_ || next.threads != settings().threads)
       workers_.emplace(next.threads);
+    cascadesGiven_ = cascadesGiven;
   }
 
   void start() override {
@@ -230,6 +249,7 @@ class Detect : public Configured<DetectSettings, VideoElement> {
 
   std::optional<search::Searcher> searcher_;
   std::optional<Workers> workers_;
+  bool cascadesGiven_ = false;
 
   // Guards the rest, but for the streaming thread's reads of setup_. Nothing is locked while it is
   // held.

@@ -2,9 +2,10 @@
 /**
  * SECTION:element-spotter
  *
- * Finds and follows faces, people or motion: spotbackground, spotdetect and spottrack, set up to be
- * right and real-time as they come, and a queue. The first three are called `background`, `detect`
- * and `track`, and their properties can be set through the bin, as in `detect::min-size=80`.
+ * Finds and follows faces, people, vehicles or motion: spotbackground, spotdetect and spottrack,
+ * set up to be right and real-time as they come, and a queue. The first three are called
+ * `background`, `detect` and `track`, and their properties can be set through the bin, as in
+ * `detect::min-size=80`.
  *
  * ```
  * gst-launch-1.0 filesrc location=input.mp4 ! decodebin ! spotter ! spotexport ! fdsink
@@ -13,10 +14,13 @@
 #include "gstspotter.h"
 
 #include <array>
+#include <mutex>
 #include <string_view>
 
 #include "base/element_class.h"
+#include "base/error.h"
 #include "base/video_element.h"
+#include "network_detector/network.h"
 #include "spotterpresets.h"
 
 namespace spot::plugin {
@@ -24,8 +28,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+enum class DetectorKind { Auto, Network, Cascade };
+
 struct SpotterSettings {
-  TargetClass targetClass = TargetClass::Faces;
+  unsigned classes = kFaces;
+  DetectorKind detector = DetectorKind::Auto;
   Duration latency = 200ms;
   int threads = 0;
 };
@@ -35,20 +42,29 @@ class Spotter : public Configured<SpotterSettings, Element> {
   static GType parentType() { return GST_TYPE_BIN; }
 
   static void describe(ElementClass<Spotter>& element) {
-    element.metadata("Spotter", "Filter/Analyzer/Video",
-                     "Finds and follows faces, people or motion, and gives each a lasting id");
+    element.metadata(
+        "Spotter", "Filter/Analyzer/Video",
+        "Finds and follows faces, people, vehicles or motion, and gives each a lasting id");
     element.pad(GST_PAD_SINK, GST_SPOT_VIDEO_CAPS);
     element.pad(GST_PAD_SRC, GST_SPOT_VIDEO_CAPS);
-    element.choice("find", "What to find; this sets properties of the elements inside",
-                   &Settings::targetClass, "GstSpotterFind",
-                   {{TargetClass::Faces, "faces", "Faces, from the front or the side"},
-                    {TargetClass::People, "people", "People who walk before a fixed camera"},
-                    {TargetClass::Motion, "motion", "Whatever moves before a fixed camera"}});
+    element.choices(
+        "find", "What to find, as in faces+people; this sets properties of the elements inside",
+        &Settings::classes, "GstSpotterFind",
+        {{kFaces, "faces", "Faces, from the front or the side"},
+         {kPeople, "people", "People; with cascades, those who walk before a fixed camera"},
+         {kMotion, "motion", "Whatever moves before a fixed camera"},
+         {kVehicles, "vehicles", "Cars, trucks, buses, motorcycles and bicycles"}});
+    element.choice("detector", "What to find them with", &Settings::detector, "GstSpotterDetector",
+                   {{DetectorKind::Auto, "auto",
+                     "Networks, unless their models are missing or detect::cascades is set"},
+                    {DetectorKind::Network, "network", "Small neural networks"},
+                    {DetectorKind::Cascade, "cascade", "OpenCV's cascades, which need no model"}});
     element.number(
         "latency",
         "Nanoseconds that analysis may delay a live stream; it thins out to stay within them",
         &Settings::latency, 0s, 10s);
     element.threads(&Settings::threads);
+    element.get()->change_state = changeState;
   }
 
   explicit Spotter(GstElement* owner)
@@ -61,12 +77,15 @@ class Spotter : public Configured<SpotterSettings, Element> {
     expose(queue_, "src");
     applyPreset();
     applyLatency();
+    g_signal_connect_swapped(analysers_[1], "notify::cascades", G_CALLBACK(onCascades), this);
   }
 
   void propertyChanged(const char* name) override {
     const std::string_view property = name;
-    if (property == "find") {
+    if (property == "find" || property == "detector") {
       applyPreset();
+      if (GST_STATE(owner()) > GST_STATE_READY)
+        checkPreset();
     } else if (property == "latency") {
       applyLatency();
       gst_element_post_message(owner(), gst_message_new_latency(GST_OBJECT(owner())));
@@ -78,6 +97,28 @@ class Spotter : public Configured<SpotterSettings, Element> {
   }
 
  private:
+  static GstStateChangeReturn changeState(GstElement* owner, GstStateChange change) {
+    Spotter& self = of<Spotter>(owner);
+    // The models may have come or gone since the properties were set.
+    if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !self.guard([&] {
+          self.applyPreset();
+          self.checkPreset();
+        }))
+      return GST_STATE_CHANGE_FAILURE;
+    return GST_ELEMENT_CLASS(g_type_class_peek(GST_TYPE_BIN))->change_state(owner, change);
+  }
+
+  /// Whoever names a cascade means to find with it.
+  static void onCascades(Spotter* self) {
+    self->guard([&] {
+      const std::lock_guard lock(self->presetMutex_);
+      if (self->applying_)
+        return;
+      self->ownCascades_ = true;
+      self->applyPreset();
+    });
+  }
+
   GstElement* add(const char* factory, const char* name) {
     GstElement* child = gst_element_factory_make(factory, name);
     gst_bin_add(GST_BIN(owner()), child);
@@ -102,15 +143,53 @@ class Spotter : public Configured<SpotterSettings, Element> {
       g_object_set_property(child, spec->name, g_param_spec_get_default_value(spec));
   }
 
+  bool usesCascades(const Settings& wanted) const {
+    if (wanted.detector != DetectorKind::Auto || (wanted.classes & kVehicles))
+      return wanted.detector == DetectorKind::Cascade;
+    return ownCascades_ || !network_detector::modelsPresent(networksFor(wanted.classes));
+  }
+
+  /// Sets only what differs from the last preset, so that the application's own values stay.
   void applyPreset() {
     const std::lock_guard lock(presetMutex_);
+    const Settings wanted = requestedSettings();
+    Preset next =
+        usesCascades(wanted) ? cascadePreset(wanted.classes) : networkPreset(wanted.classes);
+    if (ownCascades_) {
+      next.erase("detect::cascades");
+      preset_.erase("detect::cascades");
+    }
     const Batch batches[] = {Batch(of<Element>(analysers_[0])), Batch(of<Element>(analysers_[1])),
                              Batch(of<Element>(analysers_[2]))};
-    for (const PresetValue& old : preset_)
-      set(old.property, nullptr);
-    preset_ = presetFor(requestedSettings().targetClass);
-    for (const auto& [property, value] : preset_)
-      set(property, value);
+    applying_ = true;
+    for (const auto& [property, value] : preset_) {
+      if (!next.contains(property))
+        set(property.c_str(), nullptr);
+    }
+    for (const auto& [property, value] : next) {
+      if (!preset_.contains(property) || preset_[property] != value)
+        set(property.c_str(), value.c_str());
+    }
+    applying_ = false;
+    preset_ = std::move(next);
+  }
+
+  void checkPreset() {
+    std::unique_lock lock(presetMutex_);
+    const Settings wanted = requestedSettings();
+    const bool fellBack =
+        wanted.detector == DetectorKind::Auto && !ownCascades_ && usesCascades(wanted);
+    const bool firstTime = fellBack && !std::exchange(warned_, true);
+    lock.unlock();
+    if (wanted.classes == 0)
+      throw Error(Error::Kind::Setting, "find is empty. Give faces, people, vehicles or motion.");
+    if (wanted.detector == DetectorKind::Cascade && (wanted.classes & kVehicles))
+      throw Error(Error::Kind::Setting, "No cascade finds vehicles. Set detector=network.");
+    if (firstTime) {
+      warn(
+          "A model is missing, so cascades are used, which find less. Run tools/fetch-models, name "
+          "the models' folder in SPOTTER_MODEL_PATH, or set detector=cascade.");
+    }
   }
 
   /// Frames that are done early wait in the queue, so the sink's wait for the clock does not use up
@@ -130,8 +209,12 @@ class Spotter : public Configured<SpotterSettings, Element> {
 
   std::array<GstElement*, 3> analysers_;
   GstElement* queue_;
-  std::mutex presetMutex_;  // Guards preset_.
-  std::vector<PresetValue> preset_;
+  std::recursive_mutex
+      presetMutex_;  // Guards the rest. Setting a child's property comes back here.
+  Preset preset_;
+  bool applying_ = false;
+  bool ownCascades_ = false;
+  bool warned_ = false;
 };
 
 }  // namespace

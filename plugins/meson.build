@@ -40,6 +40,7 @@ plugin_needs = [
   dependency('gdk-pixbuf-2.0', include_type: 'system'),
   dependency('pangocairo', include_type: 'system'),
   cascade_detector_dep,
+  network_detector_dep,
 ]
 plugin_args = [
   '-DPACKAGE="@0@"'.format(meson.project_name()),

@@ -2,32 +2,66 @@
 #include "spotterpresets.h"
 
 namespace spot::plugin {
+namespace {
 
-std::vector<PresetValue> presetFor(TargetClass targetClass) {
-  switch (targetClass) {
-    case TargetClass::Faces:
-      // 39 px is the level just under 40. A cycle of 0.32 s leaves two frames of the 0.4 s in which
-      // a new face is to be confirmed.
-      return {{"detect::cascades",
-               "frontalface_alt2,profileface:both,"
-               "frontalface_alt:mirrored:opinion,lbpcascade_frontalface_improved:opinion"},
-              {"detect::close-look", "true"},
-              {"detect::min-size", "39"},
-              {"detect::size-reference", "1080"},
-              {"detect::search-period", "320000000"}};
-    case TargetClass::People:
-      // Silhouettes place people on every frame, so the cascade can take its time.
-      return {{"background::mode", "foreground"}, {"background::objects", "true"},
-              {"detect::cascades", "fullbody"},   {"detect::scale-factor", "1.15"},
-              {"detect::min-neighbors", "2"},     {"detect::min-size", "50"},
-              {"detect::size-reference", "1080"}, {"detect::search-period", "200000000"},
-              {"track::fuse-people", "true"}};
-    case TargetClass::Motion:
-      return {{"background::mode", "foreground"},
-              {"background::objects", "true"},
-              {"detect::cascades", ""}};
+using namespace std::string_literals;
+
+void addTo(std::string& list, const char* entries) { (list += list.empty() ? "" : ",") += entries; }
+
+/// What does not depend on the detector. 39 px is the cascades' level just under 40. A cycle of
+/// 0.32 s leaves two frames of the 0.4 s in which a new face is to be confirmed.
+Preset commonPreset(bool silhouettes) {
+  Preset preset = {{"detect::cascades", ""},
+                   {"detect::min-size", "39"},
+                   {"detect::size-reference", "1080"},
+                   {"detect::search-period", "320000000"}};
+  if (silhouettes)
+    preset.insert({{"background::mode", "foreground"}, {"background::objects", "true"}});
+  return preset;
+}
+
+}  // namespace
+
+std::string networksFor(unsigned classes) {
+  std::string labels;
+  if (classes & kFaces)
+    addTo(labels, "face");
+  if (classes & kPeople)
+    addTo(labels, "person");
+  if (classes & kVehicles)
+    addTo(labels, "car,truck,bus,motorcycle,bicycle");
+  return labels;
+}
+
+Preset networkPreset(unsigned classes) {
+  Preset preset = commonPreset(classes & kMotion);
+  preset["detect::networks"] = networksFor(classes);
+  // Bodies have no patches, so only the passes place them. A face is verified as it is found, which
+  // leaves its search a frame more than the cascades have.
+  preset["detect::search-period"] = classes & (kPeople | kVehicles) ? "160000000"s : "360000000"s;
+  return preset;
+}
+
+Preset cascadePreset(unsigned classes) {
+  Preset preset = commonPreset(classes & (kPeople | kMotion));
+  if (classes & kFaces) {
+    addTo(preset["detect::cascades"],
+          "frontalface_alt2,profileface:both,"
+          "frontalface_alt:mirrored:opinion,lbpcascade_frontalface_improved:opinion");
+    preset["detect::close-look"] = "true"s;
   }
-  return {};
+  if (classes & kPeople) {
+    addTo(preset["detect::cascades"], "fullbody");
+    preset["track::fuse-people"] = "true"s;
+  }
+  // Silhouettes place people on every frame, so their cascade can take its time.
+  if ((classes & (kFaces | kPeople)) == kPeople) {
+    preset["detect::scale-factor"] = "1.15"s;
+    preset["detect::min-neighbors"] = "2"s;
+    preset["detect::min-size"] = "50"s;
+    preset["detect::search-period"] = "200000000"s;
+  }
+  return preset;
 }
 
 }  // namespace spot::plugin

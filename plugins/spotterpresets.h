@@ -1,19 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// How the spotter bin sets up its elements for each thing that it can find.
+// How the spotter bin sets up its elements for the things that it can find.
 #pragma once
 
-#include <vector>
+#include <map>
+#include <string>
 
 namespace spot::plugin {
 
-enum class TargetClass { Faces, People, Motion };
+enum TargetClass : unsigned { kFaces = 1, kPeople = 2, kMotion = 4, kVehicles = 8 };
 
-struct PresetValue {
-  const char* property;  ///< As a launch line names it: "detect::min-size".
-  const char* value;
-};
+/// Values by property, as a launch line names it: "detect::min-size". Others keep their defaults.
+using Preset = std::map<std::string, std::string>;
 
-/// Properties that are not listed keep their defaults.
-std::vector<PresetValue> presetFor(TargetClass targetClass);
+/// The `networks` that find these classes.
+std::string networksFor(unsigned classes);
+
+Preset networkPreset(unsigned classes);
+/// There is no cascade for vehicles.
+Preset cascadePreset(unsigned classes);
 
 }  // namespace spot::plugin

@@ -74,7 +74,8 @@ void Candidate::take(const Score& score) {
 
 Pose Candidate::pose() const {
   Pose pose = pose_;
-  pose.roughly = scores_ == 1 || !seen() || sinceScored_ > interval_ + interval_ / 2;
+  const bool overdue = sinceScored_ > interval_ + interval_ / 2;
+  pose.roughly = scores_ == 1 || !seen() || (overdue && logit() >= 0);
   return pose;
 }
 

@@ -7,14 +7,17 @@ namespace spot {
 
 void moveScene(Scene& scene, Size size, const std::function<BoxF(const BoxF&)>& move) {
   scene.size = size;
-  for (Object& object : scene.objects)
+  const auto movePoint = [&](PointF& point) { point = move({point.x, point.y, 0, 0}).center(); };
+  for (Object& object : scene.objects) {
     object.box = move(object.box);
+    if (object.landmarks)
+      std::ranges::for_each(*object.landmarks, movePoint);
+  }
   for (LabelCoverage& searched : scene.coverage.labels) {
     std::ranges::transform(searched.areas, searched.areas.begin(), move);
     searched.minSize = float(std::sqrt(move({0, 0, searched.minSize, searched.minSize}).area()));
   }
-  for (PointF& particle : scene.particles)
-    particle = move({particle.x, particle.y, 0, 0}).center();
+  std::ranges::for_each(scene.particles, movePoint);
 }
 
 void clipScene(Scene& scene) {

@@ -2,7 +2,9 @@
 // What is known about one frame. The objects meta carries it from element to element.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,10 @@ enum class ObjectOrigin {
   Imported,  ///< Read from a file.
 };
 
+/// A face's eyes, the tip of its nose and the corners of its mouth, each pair from left to right in
+/// the upright picture.
+using Landmarks = std::array<PointF, 5>;
+
 struct Object {
   BoxF box;
   std::string label;
@@ -38,6 +44,9 @@ struct Object {
   /// How far this detection goes to prove an object, where its confidence is no probability: 1 does
   /// by itself, and below 0 it speaks against one. 0 leaves that to the confidence.
   float weight = 0;
+  /// The standard deviation of the box's place, as a share of its size. 0 is unknown.
+  float boxError = 0;
+  std::optional<Landmarks> landmarks{};  ///< Only where a detector saw them in this frame.
 
   bool operator==(const Object&) const = default;
 };

@@ -27,9 +27,11 @@ std::vector<TrackId> parseIds(std::string_view text, std::string_view property) 
   return ids;
 }
 
-/// Blanks do not part labels, since "upper body" is one.
+}  // namespace
+
 std::vector<std::string> parseLabels(std::string_view text) {
   constexpr std::string_view kAround = " \t\"'";
+  text = withoutByteOrderMark(text);
   std::vector<std::string> labels;
   for (std::string_view label; !(label = takePiece(text, ",;\r\n")).empty();) {
     if (const size_t first = label.find_first_not_of(kAround); first != label.npos)
@@ -37,8 +39,6 @@ std::vector<std::string> parseLabels(std::string_view text) {
   }
   return labels;
 }
-
-}  // namespace
 
 Selection::Selection(std::string_view ids, std::string_view labels, std::string_view sparedIds)
     : ids_(parseIds(ids, "ids")),

@@ -10,6 +10,9 @@
 
 namespace spot {
 
+/// A list as users type it, in lower case. Blanks do not part labels, since "upper body" is one.
+std::vector<std::string> parseLabels(std::string_view text);
+
 class Selection {
  public:
   /// Every object.

@@ -33,8 +33,7 @@ struct Request {
   FrameContext frame;
   /// For each of the detector's grids, the rectangles of positions to scan. They may overlap.
   std::span<const std::vector<Box>> regions;
-  /// The regions are all that is to be searched, and no later frame need finish the work.
-  bool whole = false;
+  Duration period;     ///< A change is given in the regions within this time.
   const Scene& known;  ///< What other detectors have found in this frame.
 };
 
@@ -56,6 +55,8 @@ class Detector {
   virtual std::vector<std::string> labels() const = 0;
   /// The side of the smallest object that it can see in any picture.
   virtual int leastSize() const = 0;
+  /// How often it can afford to search where nothing seems to change.
+  virtual Duration refreshPeriod() const { return std::chrono::seconds(1); }
 
   /// Gets ready for pictures of one size, and gives the windows that it would scan in them. With
   /// none it searches what is known, and its coverage is passed on as it is.

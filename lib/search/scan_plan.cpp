@@ -39,7 +39,8 @@ void ScanPlan::Layer::forEachPart(const ScanSlice& slice, Visit visit) const {
   const Box& all = grid.positions;
   const auto rowAt = [&](std::int64_t point) {
     const std::int64_t into = std::clamp<std::int64_t>(point - place.start, 0, place.length);
-    return all.y + int(into * all.height / place.length);
+    const auto row = int(into * all.height / place.length);
+    return all.y + (row == all.height ? row : row / grid.bandRows * grid.bandRows);
   };
   const auto visitBetween = [&](std::int64_t from, std::int64_t to) {
     const Box rows = Box::between(all.x, rowAt(from), all.right(), rowAt(to));

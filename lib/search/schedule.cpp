@@ -64,7 +64,7 @@ std::int64_t Schedule::stride(Duration elapsed, Pace pace) const {
 
 /// The refresh waits for the search to come by, so that no window is looked at twice in a cycle.
 ScanSlice Schedule::refreshWithin(const ScanSlice& due, Duration elapsed) {
-  refreshOwed_ = std::min(refreshOwed_ + shareOfCycle(elapsed, kRefreshPeriod), ScanSlice::kCycle);
+  refreshOwed_ = std::min(refreshOwed_ + shareOfCycle(elapsed, refreshPeriod_), ScanSlice::kCycle);
   const std::int64_t ahead = (refreshAt_ - due.start + ScanSlice::kCycle) % ScanSlice::kCycle;
   const std::int64_t room = due.whole() ? ScanSlice::kCycle : due.length - ahead;
   const ScanSlice refresh{refreshAt_, std::clamp<std::int64_t>(room, 0, refreshOwed_)};

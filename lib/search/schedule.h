@@ -33,17 +33,16 @@ struct FrameBudget {
 
 class Schedule {
  public:
-  /// Drift too slow to count as change is caught within this time.
-  static constexpr Duration kRefreshPeriod = std::chrono::seconds(1);
-
-  /// A cycle takes `period`; zero is a cycle on every frame.
-  explicit Schedule(Duration period) : period_(period) {}
+  /// A cycle takes `period`; zero is a cycle on every frame. Drift too slow to count as change is
+  /// caught within `refreshPeriod`.
+  Schedule(Duration period, Duration refreshPeriod)
+      : period_(period), refreshPeriod_(refreshPeriod) {}
 
   Duration period() const { return period_; }
   void setPeriod(Duration period) { period_ = period; }
 
   /// Forgets what has been searched, as at the start of a shot.
-  void restart() { *this = Schedule(period_); }
+  void restart() { *this = Schedule(period_, refreshPeriod_); }
 
   /// The share of a frame that comes `elapsed` after the one before.
   FrameBudget next(Duration elapsed, Pace pace);
@@ -62,6 +61,7 @@ class Schedule {
   std::optional<Visit> oldestVisit() const;
 
   Duration period_;
+  Duration refreshPeriod_;
   Duration now_{};
   std::int64_t frame_ = 0;
   std::int64_t reached_ = 0;

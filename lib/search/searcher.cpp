@@ -21,10 +21,19 @@ std::vector<Box> inPicture(const std::vector<BoxF>& boxes, const Mapping& mappin
   return mapped;
 }
 
+Duration refreshPeriodOf(const Detectors& detectors) {
+  Duration shortest = Duration::max();
+  for (const auto& detector : detectors)
+    shortest = std::min(shortest, detector->refreshPeriod());
+  return shortest;
+}
+
 }  // namespace
 
 Searcher::Searcher(Detectors detectors, SearchOptions options)
-    : detectors_(std::move(detectors)), options_(std::move(options)), schedule_(options_.period) {
+    : detectors_(std::move(detectors)),
+      options_(std::move(options)),
+      schedule_(options_.period, refreshPeriodOf(detectors_)) {
   if (options_.maxSize != 0 && options_.maxSize < options_.minSize) {
     throw Error(Error::Kind::Setting,
                 "max-size (" + std::to_string(options_.maxSize) + ") is below min-size (" +
@@ -80,7 +89,7 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
   for (size_t i = 0; i < detectors_.size(); ++i) {
     Findings found = detectors_[i]->detect({{frame.picture, elapsed, frame.pace, frame.workers},
                                             plans_[i].plan(budget, changes),
-                                            budget.due.whole(),
+                                            schedule_.period(),
                                             scene});
     counts.windowsEvaluated += found.windowsEvaluated;
     if (!plans_[i].empty())
@@ -89,8 +98,8 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
     for (Object& object : found.objects) {
       if (!area_.contains(object.box.center()))
         continue;
-      if (object.parent < 0)
-        latest_.push_back(object);
+      if (!plans_[i].empty())
+        latest_.emplace_back(object).parent = -1;
       scene.objects.push_back(std::move(object));
     }
   }
@@ -113,8 +122,11 @@ void Searcher::layOut(const Mapping& mapping) {
 void Searcher::skip(Duration elapsed, Scene& scene) {
   if ((sinceLatest_ += elapsed) > kLongestCarry)
     latest_.clear();
-  for (const Object& object : latest_)
-    scene.objects.emplace_back(object).origin = ObjectOrigin::Tracked;
+  for (Object& object : latest_) {
+    object.origin = ObjectOrigin::Tracked;
+    object.landmarks.reset();
+    scene.objects.push_back(object);
+  }
   for (const auto& detector : detectors_) {
     for (std::string& label : detector->labels())
       scene.coverage.merge({.label = std::move(label)});

@@ -12,6 +12,10 @@ inline float bounded(float value, float low, float high) {
   return value >= low ? std::min(value, high) : low;  // Also takes NaN to `low`.
 }
 
+inline double shareInside(const BoxF& box, Size picture) {
+  return intersection(box, BoxF::of(picture)).area() / box.area();
+}
+
 /// The nearest box that has its centre in the picture and a size that can be sampled.
 inline BoxF tamed(const BoxF& box, Size picture) {
   constexpr float kLeastSide = 4;

@@ -2,6 +2,8 @@
 // A pairing's gain is the logit that the detection is the track's and not something new.
 #include "tracking/matching.h"
 
+#include "tracking/bounds.h"
+
 namespace spot::tracking {
 namespace {
 
@@ -27,6 +29,7 @@ constexpr double kMostAppearanceGain = 4;
 constexpr double kAppearanceCost = 30;
 /// A target that has been followed up to here may have turned, or walked into the light.
 constexpr double kMostAppearanceCostInView = 3;
+constexpr double kLeastShareToCompare = 0.6;
 constexpr double kLeastIouWithUsers = 0.4;
 
 /// The probabilities at which one detection confirms a track, and two do. Else it takes three.
@@ -57,10 +60,10 @@ Track::Occlusion occlusionOf(const Track& track, const Track& other) {
              : Track::Occlusion::Partial;
 }
 
-double gainOfPlace(const Track& track, const Object& detection) {
+double gainOfPlace(const Track& track, const Object& detection, Size bounds) {
   if (track.givenByUser())
     return 2 * kBestGain * (iou(track.box(), detection.box) - kLeastIouWithUsers);
-  return kBestGain - track.negativeLogLikelihood(detection.box) -
+  return kBestGain - track.negativeLogLikelihood(unclipped(detection.box, track, bounds)) -
          (track.state() == ObjectState::Tentative ? kTentativeCost : 0) -
          kDoubtCost * (1 - detection.confidence);
 }
@@ -93,6 +96,19 @@ std::vector<int> nearestTo(const Track& track, std::span<const Object> detection
 
 }  // namespace
 
+BoxF unclipped(const BoxF& seen, const Track& track, Size bounds) {
+  const float near = 0.01F * float(bounds.shorterSide());
+  const BoxF inner = BoxF::of(bounds).grown(-near, -near);
+  const BoxF& expected = track.box();
+  return BoxF::between(
+      seen.x < inner.x && expected.x < 0 ? expected.x : seen.x,
+      seen.y < inner.y && expected.y < 0 ? expected.y : seen.y,
+      seen.right() > inner.right() && expected.right() > float(bounds.width) ? expected.right()
+                                                                             : seen.right(),
+      seen.bottom() > inner.bottom() && expected.bottom() > float(bounds.height) ? expected.bottom()
+                                                                                 : seen.bottom());
+}
+
 std::vector<Track::Occlusion> occlusionStates(std::span<const Track> tracks) {
   std::vector occlusion(tracks.size(), Track::Occlusion::Clear);
   for (size_t i = 0; i < tracks.size(); ++i) {
@@ -105,15 +121,17 @@ std::vector<Track::Occlusion> occlusionStates(std::span<const Track> tracks) {
 }
 
 std::vector<int> matchDetections(std::span<const Track> tracks, std::span<const Object> detections,
-                                 const Picture* picture) {
+                                 Size bounds, const Picture* picture) {
   std::vector<std::unique_ptr<Appearance>> appearances(detections.size());
   std::vector<Pairing> candidates;
   for (int row = 0; row < std::ssize(tracks); ++row) {
     const Track& track = tracks[row];
     const std::optional<Appearance>& known = track.appearance();
     for (const int column : nearestTo(track, detections)) {
-      double gain = gainOfPlace(track, detections[column]);
-      if (gain > -kMostAppearanceGain && picture && known) {
+      double gain = gainOfPlace(track, detections[column], bounds);
+      // A strip of a target does not look like the whole of it.
+      const bool whole = shareInside(track.box(), bounds) >= kLeastShareToCompare;
+      if (gain > -kMostAppearanceGain && picture && known && whole) {
         if (!appearances[column])
           appearances[column] = std::make_unique<Appearance>(*picture, detections[column].box);
         gain -= costOfAppearance(track, known->distance(*appearances[column]));

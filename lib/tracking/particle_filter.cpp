@@ -176,7 +176,7 @@ class ParticleFilter final : public TargetFilter {
 
   /// How sure it is that the box holds the whole target and nothing in front of it.
   float certainty() const {
-    const float shown = float(intersection(box_, BoxF::of(bounds_)).area() / box_.area());
+    const float shown = float(shareInside(box_, bounds_));
     return ramp(confidence_, kLearnFrom, kPlainView) * ramp(shown, kLeastShown, 1);
   }
 

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "tracking/bounds.h"
 #include "tracking/rates.h"
 
 namespace spot::tracking {
@@ -50,10 +51,6 @@ constexpr Duration kSoon = 300ms;
 
 constexpr double kAppearanceSeconds = 1.5;
 
-double shareInside(const BoxF& box, Size picture) {
-  return intersection(box, BoxF::of(picture)).area() / box.area();
-}
-
 bool isLeaving(Trajectory trajectory, Size picture) {
   const double inside = shareInside(trajectory.box(), picture);
   trajectory.predict(kSoon);
@@ -86,7 +83,6 @@ Track::Track(const Object& first, float weight, Source source, std::unique_ptr<T
       filter_(std::move(filter)),
       origin_(first.origin),
       detectorConfidence_(first.confidence),
-      calibrated_(first.weight == 0),
       coastingTime_(kLeastCoastingSeconds) {
   weigh(first, weight);
 }
@@ -158,6 +154,7 @@ void Track::follow(Occlusion occlusion) {
 void Track::weigh(const Object& detection, float weight) {
   if (detection.state != ObjectState::Confirmed)
     return;
+  calibrated_ = detection.weight == 0;
   evidence_ += spacedOut(weight, sinceSearch_);
   if (evidence_ >= 1)
     state_ = ObjectState::Confirmed;
@@ -168,7 +165,7 @@ void Track::fix(const Object& detection) {
     trajectory_ = deadReckoning_;
     filterStarted_ = false;
   }
-  trajectory_.observeDetection(detection.box, detection.confidence);
+  trajectory_.observeDetection(detection.box, detection.confidence, detection.boxError);
   deadReckoning_ = trajectory_;
   sinceFix_ = 0s;
 }

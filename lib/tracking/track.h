@@ -106,9 +106,9 @@ class Track {
 
   // What the detector has said.
   float detectorConfidence_ = 0;
-  bool calibrated_;      ///< Its confidence is a probability.
-  float evidence_ = 0;   ///< That the target is real; 1 confirms it.
-  double coastingTime_;  ///< Seconds for which it is still shown without a hit. Hits earn them.
+  bool calibrated_ = false;  ///< Its confidence is a probability.
+  float evidence_ = 0;       ///< That the target is real; 1 confirms it.
+  double coastingTime_;      ///< Seconds for which it is still shown without a hit. Hits earn them.
   double owed_ =
       0;            ///< Coasting time used since the detector last searched, due if it next misses.
   int misses_ = 0;  ///< In a row.

@@ -44,6 +44,7 @@ void cleanDetections(Scene& scene) {
   for (Object& object : scene.objects) {
     object.confidence = object.confidence > 0 ? std::min(object.confidence, 1.F) : 0;
     object.weight = std::isfinite(object.weight) ? std::clamp(object.weight, -1.F, 1.F) : 0;
+    object.boxError = object.boxError > 0 ? std::clamp(object.boxError, 0.001F, 1.F) : 0;
     // What an earlier tracker follows is as good as seen; its ids are not ours.
     if (std::exchange(object.id, TrackId::None) != TrackId::None &&
         object.origin == ObjectOrigin::Tracked && object.state != ObjectState::Lost)
@@ -173,13 +174,15 @@ void Tracker::follow(const Picture* picture, Duration elapsed, Workers& workers)
 
 Tracker::Owners Tracker::match(const Picture* picture, const Scene& scene) {
   const std::vector<Object>& detections = scene.objects;
-  const std::vector<int> matched = matchDetections(tracks_, detections, picture);
+  const std::vector<int> matched = matchDetections(tracks_, detections, scene.size, picture);
   Owners owners(detections.size(), TrackId::None);
   for (size_t i = 0; i < tracks_.size(); ++i) {
     Track& track = tracks_[i];
     if (matched[i] != kUnassigned) {
       owners[matched[i]] = track.id();
-      track.hit(detections[matched[i]], weightOf(detections[matched[i]], tracks_, track.id()));
+      Object detection = detections[matched[i]];
+      detection.box = unclipped(detection.box, track, scene.size);
+      track.hit(detection, weightOf(detection, tracks_, track.id()));
     } else if (const std::optional<Duration> lag = newSearchOf(scene, track)) {
       track.miss(*lag);
     }
@@ -195,12 +198,15 @@ void Tracker::review(std::span<const ObjectState> before) {
       events_.push_back({track.object()});
     return !lives;
   });
-  // A part ends with its whole.
+  // A part ends with its whole, unless it has just been detected.
   std::vector<TrackId> living;
   for (const Track& track : tracks_)
     living.push_back(track.id());
-  endIf([&](const Track& track) {
-    return track.parent() != TrackId::None && !std::ranges::binary_search(living, track.parent());
+  endIf([&](Track& track) {
+    if (track.parent() == TrackId::None || std::ranges::binary_search(living, track.parent()))
+      return false;
+    track.setParent(TrackId::None);
+    return track.searchLag() > Duration::zero();
   });
 }
 
@@ -290,6 +296,8 @@ void Tracker::report(const Owners& owners, Scene& scene) const {
   std::vector<int> shownAs(detections.size());
   for (size_t i = 0; i < detections.size(); ++i) {
     shownAs[i] = indexOf(owners[i]);
+    if (shownAs[i] >= 0)
+      scene.objects[shownAs[i]].landmarks = detections[i].landmarks;
     if (shownAs[i] >= 0 && covers(scene.objects[shownAs[i]].box, detections[i].box))
       continue;
     scene.objects.push_back(detections[i]);

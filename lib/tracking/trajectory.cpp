@@ -200,9 +200,10 @@ void Trajectory::observeFilter(const BoxF& box, float trust, Duration elapsed) {
   updateBox();
 }
 
-void Trajectory::observeDetection(const BoxF& box, float confidence) {
+void Trajectory::observeDetection(const BoxF& box, float confidence, float error) {
   const Coordinates at = coordinatesOf(box);
-  const double doubt = 1 + kDetectorDoubt * (1 - confidence);
+  const double doubt =
+      (1 + kDetectorDoubt * (1 - confidence)) * (error > 0 ? error / kCenterNoise.detection : 1);
   for (size_t i = 0; i < axes_.size(); ++i) {
     const double noise = squared(noiseOf(i).detection * doubt * unit(i));
     // A detection far from the estimate often frames two targets, or half of one.

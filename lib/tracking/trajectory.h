@@ -25,7 +25,8 @@ class Trajectory {
   /// Takes in the filter's box. With a `trust` of 1 any move beyond jitter is followed at once;
   /// towards 0 the prediction counts for more.
   void observeFilter(const BoxF& box, float trust, Duration elapsed);
-  void observeDetection(const BoxF& box, float confidence);
+  /// `error` is as Object::boxError.
+  void observeDetection(const BoxF& box, float confidence, float error);
   /// Holds the centre within the picture.
   void keepInside(Size picture);
   /// The filter has been started again on box().

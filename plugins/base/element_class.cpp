@@ -63,11 +63,4 @@ std::string ElementClassBase::nickOf(const char* name) {
   return nick;
 }
 
-GType ElementClassBase::enumType(const char* typeName, std::vector<GEnumValue> values) {
-  values.push_back({});
-  // GLib keeps the values for as long as the process lives.
-  const gpointer kept = g_memdup2(values.data(), values.size() * sizeof(GEnumValue));
-  return g_enum_register_static(typeName, static_cast<GEnumValue*>(kept));
-}
-
 }  // namespace spot::plugin

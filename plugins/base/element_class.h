@@ -51,7 +51,13 @@ class ElementClassBase {
  protected:
   /// "Scale factor" for "scale-factor".
   static std::string nickOf(const char* name);
-  static GType enumType(const char* typeName, std::vector<GEnumValue> values);
+
+  /// GLib keeps a type's values, up to an empty one, for as long as the process lives.
+  template <typename Value>
+  static const Value* kept(std::vector<Value> values) {
+    values.push_back({});
+    return static_cast<Value*>(g_memdup2(values.data(), values.size() * sizeof(Value)));
+  }
 
  private:
   GstElementClass* class_;
@@ -107,7 +113,18 @@ class ElementClass : public ElementClassBase {
     for (const auto& [value, nick, meaning] : choices)
       values.push_back({int(value), meaning, nick});
     add(name, blurb, field, when, g_param_spec_enum, g_value_get_enum, g_value_set_enum,
-        enumType(typeName, std::move(values)));
+        g_enum_register_static(typeName, kept(std::move(values))));
+  }
+
+  /// For an unsigned that holds any of the choices' bits.
+  template <typename Field>
+  void choices(const char* name, const char* blurb, Field field, const char* typeName,
+               std::initializer_list<Choice<unsigned>> choices) {
+    std::vector<GFlagsValue> values;
+    for (const auto& [value, nick, meaning] : choices)
+      values.push_back({value, meaning, nick});
+    add(name, blurb, field, kWhilePlaying, g_param_spec_flags, g_value_get_flags, g_value_set_flags,
+        g_flags_register_static(typeName, kept(std::move(values))));
   }
 
   template <typename Field>

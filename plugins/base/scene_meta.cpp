@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/scene_meta.h"
 
+#include <algorithm>
+#include <bit>
 #include <span>
 
 #include "base/analytics_meta.h"
@@ -29,6 +31,41 @@ void append(GArray* array, const T& item) {
 template <typename To, typename From>
 To convertBox(const From& box) {
   return {box.x, box.y, box.width, box.height};
+}
+
+Object readObject(const GstSpotObject& from) {
+  Object object{convertBox<BoxF>(from.box),
+                from.label ? g_quark_to_string(from.label) : "",
+                from.confidence,
+                TrackId(from.id),
+                from.parent,
+                ObjectState(from.state),
+                ObjectOrigin(from.origin),
+                from.weight,
+                from.box_error};
+  if (from.has_landmarks)
+    object.landmarks = std::bit_cast<Landmarks>(from.landmarks);
+  return object;
+}
+
+GstSpotObject toMeta(const Object& from) {
+  GstSpotObject object{convertBox<GstSpotBox>(from.box),
+                       g_quark_from_string(from.label.c_str()),
+                       from.confidence,
+                       guint32(from.id),
+                       from.parent,
+                       GstSpotState(from.state),
+                       GstSpotOrigin(from.origin),
+                       from.weight,
+                       from.boxError,
+                       from.landmarks.has_value(),
+                       {},
+                       {}};
+  if (from.landmarks)
+    std::ranges::transform(*from.landmarks, object.landmarks, [](PointF point) {
+      return GstSpotPoint{point.x, point.y};
+    });
+  return object;
 }
 
 LabelCoverage readCoverage(const GstSpotCoverage& from) {
@@ -60,12 +97,8 @@ std::optional<Scene> readScene(GstBuffer* buffer) {
   Scene scene;
   scene.size = {meta->width, meta->height};
   scene.cut = meta->cut;
-  for (const GstSpotObject& object : itemsOf<GstSpotObject>(meta->objects)) {
-    scene.objects.push_back({convertBox<BoxF>(object.box),
-                             object.label ? g_quark_to_string(object.label) : "", object.confidence,
-                             TrackId(object.id), object.parent, ObjectState(object.state),
-                             ObjectOrigin(object.origin), object.weight});
-  }
+  for (const GstSpotObject& object : itemsOf<GstSpotObject>(meta->objects))
+    scene.objects.push_back(readObject(object));
   for (const GstSpotCoverage& coverage : itemsOf<GstSpotCoverage>(meta->coverage))
     scene.coverage.merge(readCoverage(coverage));
   for (const GstSpotPoint& particle : itemsOf<GstSpotPoint>(meta->particles))
@@ -83,17 +116,8 @@ void writeScene(GstBuffer* buffer, Scene scene) {
   GstSpotObjectsMeta* meta =
       gst_buffer_add_spot_objects_meta(buffer, scene.size.width, scene.size.height);
   meta->cut = scene.cut;
-  for (const Object& object : scene.objects) {
-    append(meta->objects, GstSpotObject{convertBox<GstSpotBox>(object.box),
-                                        g_quark_from_string(object.label.c_str()),
-                                        object.confidence,
-                                        guint32(object.id),
-                                        object.parent,
-                                        GstSpotState(object.state),
-                                        GstSpotOrigin(object.origin),
-                                        object.weight,
-                                        {}});
-  }
+  for (const Object& object : scene.objects)
+    append(meta->objects, toMeta(object));
   for (const LabelCoverage& coverage : scene.coverage.labels)
     writeCoverage(coverage, meta);
   for (const PointF& particle : scene.particles)

@@ -48,7 +48,8 @@ bool turnedUpstream(GstPad* sinkPad) {
 std::optional<guint> foreignDetectorInterval(GstPad* sinkPad) {
   // Their classification does not set them apart: facedetect calls itself an effect.
   constexpr char kDetectorNames[] =
-      "^(facedetect|handdetect|cvtracker|gvadetect|nvinfer.*|.*(objectdetector|tensordec.*))$";
+      "^(facedetect|handdetect|cvtracker|gvadetect|nvinfer.*|(?!classifier).*(objectdetector|"
+      "tensordec.*))$";
   for (const ObjectPtr<GstElement>& element : elementsUpstream(sinkPad)) {
     GstElementFactory* factory = gst_element_get_factory(element.get());
     if (!factory || !g_regex_match_simple(kDetectorNames, GST_OBJECT_NAME(factory), {}, {}))

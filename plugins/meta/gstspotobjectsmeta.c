@@ -30,8 +30,10 @@ static void place(GstSpotObjectsMeta* meta, const Placement* to) {
   meta->width = to->width;
   meta->height = to->height;
   for (guint i = 0; i < meta->objects->len; i++) {
-    GstSpotBox* box = &g_array_index(meta->objects, GstSpotObject, i).box;
-    *box = place_box(to, *box);
+    GstSpotObject* object = &g_array_index(meta->objects, GstSpotObject, i);
+    object->box = place_box(to, object->box);
+    for (guint j = 0; object->has_landmarks && j < GST_SPOT_N_LANDMARKS; j++)
+      object->landmarks[j] = place_point(to, object->landmarks[j].x, object->landmarks[j].y);
   }
   for (guint i = 0; i < meta->coverage->len; i++) {
     GstSpotCoverage* coverage = &g_array_index(meta->coverage, GstSpotCoverage, i);

@@ -55,6 +55,8 @@ typedef enum {
   GST_SPOT_ORIGIN_IMPORTED,
 } GstSpotOrigin;
 
+#define GST_SPOT_N_LANDMARKS 5
+
 /**
  * GstSpotObject:
  * @box: where it is, clipped to the frame; empty if a crop has removed it
@@ -66,6 +68,9 @@ typedef enum {
  * @origin: where the box came from
  * @weight: how far this detection goes to prove an object, where @confidence is no probability: 1
  *   does by itself, and below 0 it speaks against one. 0 leaves that to @confidence.
+ * @box_error: the standard deviation of the place of @box, as a share of its size; 0 is unknown
+ * @has_landmarks: whether a detector saw @landmarks in this frame
+ * @landmarks: a face's eyes, the tip of its nose and the corners of its mouth
  */
 typedef struct {
   GstSpotBox box;
@@ -76,6 +81,9 @@ typedef struct {
   GstSpotState state;
   GstSpotOrigin origin;
   gfloat weight;
+  gfloat box_error;
+  gboolean has_landmarks;
+  GstSpotPoint landmarks[GST_SPOT_N_LANDMARKS];
 
   /*< private >*/
   gpointer _gst_reserved[GST_PADDING];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-/* The objects meta as bytes, for unixfdsink and its like. Particles are left out. */
+/* The objects meta as bytes, for unixfdsink and its like. Particles and landmarks are left out. */
 #include "gstspotobjectsmeta.h"
 #include "gstspotprivate.h"
 
@@ -9,8 +9,8 @@
 #define BOX "(dddd)"
 #define COVERAGE "(^&ayttda" BOX ")"
 #define COVERAGE_TYPE "(ayttda" BOX ")"
-#define OBJECT "(" BOX "^&ayduiuud)"
-#define OBJECT_TYPE "(" BOX "ayduiuud)"
+#define OBJECT "(" BOX "^&ayduiuudd)"
+#define OBJECT_TYPE "(" BOX "ayduiuudd)"
 #define RECORD "(iiba" COVERAGE_TYPE "a" OBJECT_TYPE ")"
 
 static const gchar* text_of(GQuark label) { return label ? g_quark_to_string(label) : ""; }
@@ -34,7 +34,7 @@ gboolean gst_spot_objects_meta_serialize(const GstMeta* base, GstByteArrayInterf
     const GstSpotObject o = g_array_index(meta->objects, GstSpotObject, i);
     g_variant_builder_add(&objects, OBJECT, o.box.x, o.box.y, o.box.width, o.box.height,
                           text_of(o.label), o.confidence, o.id, o.parent, o.state, o.origin,
-                          o.weight);
+                          o.weight, o.box_error);
   }
   g_autoptr(GVariant) record = g_variant_ref_sink(
       g_variant_new(RECORD, meta->width, meta->height, meta->cut, &coverage, &objects));
@@ -56,7 +56,7 @@ GstMeta* gst_spot_objects_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info
   g_variant_get(record, RECORD, &meta->width, &meta->height, &meta->cut, &coverage, &objects);
 
   const gchar* label;
-  gdouble x, y, width, height, min_size, confidence, weight;
+  gdouble x, y, width, height, min_size, confidence, weight, box_error;
   guint64 lag, period;
   GVariantIter* areas;
   while (g_variant_iter_next(coverage, COVERAGE, &label, &lag, &period, &min_size, &areas)) {
@@ -73,7 +73,7 @@ GstMeta* gst_spot_objects_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info
   guint32 id, state, origin;
   gint parent;
   while (g_variant_iter_next(objects, OBJECT, &x, &y, &width, &height, &label, &confidence, &id,
-                             &parent, &state, &origin, &weight)) {
+                             &parent, &state, &origin, &weight, &box_error)) {
     const GstSpotObject object = {.box = {x, y, width, height},
                                   .label = g_quark_from_string(label),
                                   .confidence = confidence,
@@ -81,7 +81,8 @@ GstMeta* gst_spot_objects_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info
                                   .parent = parent,
                                   .state = MIN(state, GST_SPOT_STATE_LOST),
                                   .origin = MIN(origin, GST_SPOT_ORIGIN_IMPORTED),
-                                  .weight = weight};
+                                  .weight = weight,
+                                  .box_error = box_error};
     g_array_append_val(meta->objects, object);
   }
   return &meta->meta;

@@ -7,6 +7,7 @@
 
 #include "accuracy/labelled_clips.h"
 #include "accuracy/runs.h"
+#include "network_detector/network.h"
 #include "support/footage.h"
 
 namespace spot::test {
@@ -26,7 +27,8 @@ struct Floors {
 };
 
 constexpr Floors kFloors[] = {
-    {"cascade", "", 0.88, 0.95, 1, 0.97, 4.8, 0.45, 0.64},
+    {"cascade", "detector=cascade", 0.88, 0.95, 1, 0.97, 4.8, 0.45, 0.64},
+    {"network", "detector=network", 0.93, 0.95, 1, 0.97, 3.6, 0.7, 0.8},
 };
 
 void PrintTo(const Floors& floors, std::ostream* out) { *out << floors.name; }
@@ -42,6 +44,12 @@ Annotations onLabelledFrames(const LabelledClip& clip, const Annotations& run) {
 
 class Spotter : public testing::TestWithParam<Floors> {
  protected:
+  void SetUp() override {
+    if (GetParam().name == std::string("network") &&
+        !network_detector::modelsPresent("face,person"))
+      GTEST_SKIP() << "The models are missing; run tools/fetch-models";
+  }
+
   static std::string finding(const std::string& what) {
     return " ! spotter find=" + what + " " + GetParam().properties;
   }

@@ -14,7 +14,7 @@ if get_option('plugins').allowed()
   )
   test('accuracy',
     executable('accuracy-test', 'floors_test.cpp', 'labelled_clips.cpp', 'scores_test.cpp',
-      dependencies: [accuracy_dep, gtest_dep],
+      dependencies: [accuracy_dep, network_detector_dep, gtest_dep],
       link_depends: plugin,
       override_options: 'optimization=1',
     ),

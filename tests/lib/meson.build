@@ -16,6 +16,7 @@ lib_tests += {'linear-array': [
   ['linear_array_machine_test.cpp', 'linear_array_regions_test.cpp', 'linear_array_tracker_test.cpp'],
   [linear_array_dep],
 ]}
+lib_tests += {'network-detector': [['network_detector_test.cpp'], [network_detector_dep, background_dep]]}
 lib_tests += {'search': [['coverage_test.cpp', 'people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp'], [cascade_detector_dep, background_dep]]}
 
 foreach name, parts : lib_tests

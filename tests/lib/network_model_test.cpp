@@ -7,6 +7,7 @@
 #include "network/runner.h"
 #include "plain_network.h"
 #include "support/files.h"
+#include "support/models.h"
 
 namespace spot::network {
 namespace {
@@ -55,12 +56,9 @@ TEST(NetworkModel, IsFoundInTheFoldersOfTheEnvironment) {
   const test::Scratch empty;
   const test::Scratch full;
   const std::string path = full.write("a.onnx", "");
-  const char* const old = std::getenv("SPOTTER_MODEL_PATH");
-  const std::string before = old ? old : "";
-  setenv("SPOTTER_MODEL_PATH", (empty.folder() + "::" + full.folder()).c_str(), 1);
+  const test::ModelPath folders(empty.folder() + "::" + full.folder());
   EXPECT_EQ(findModel("a.onnx"), path);
   EXPECT_EQ(findModel("b.onnx"), std::nullopt);
-  setenv("SPOTTER_MODEL_PATH", before.c_str(), 1);
 }
 
 TEST(NetworkModel, RefusesFilesThatAreNoModels) {

@@ -158,7 +158,7 @@ TEST(ChangeHistory, KnowsWhenItHasMissedSomething) {
 /// Runs a schedule through a plan, and notes when each row of windows was last searched.
 class Cycles {
  public:
-  explicit Cycles(Duration period) : schedule_(period) {
+  explicit Cycles(Duration period) : schedule_(period, 1s) {
     for (const Grid& grid : grids_)
       visits_.emplace_back(grid.positions.height);
   }
@@ -259,9 +259,9 @@ TEST(Schedule, RefreshesAStillPicture) {
     for (int i = 0; i < 200; ++i) {
       search.step(40ms, Pace::OnTime, &still);
       cycles += search.shareSearched();
-      EXPECT_LE(search.longestWait(), Schedule::kRefreshPeriod + 2 * period);
+      EXPECT_LE(search.longestWait(), 1s + 2 * period);
     }
-    EXPECT_NEAR(cycles, 8s / Schedule::kRefreshPeriod, 0.5);
+    EXPECT_NEAR(cycles, 8s / 1s, 0.5);
   }
 }
 

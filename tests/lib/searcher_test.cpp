@@ -153,7 +153,7 @@ TEST(SegmentedSearch, NoticesWhatTheMaskMisses) {
     return stream.search(frame, &none).objects;
   };
   unseen(empty);
-  for (Duration time{}; time < Schedule::kRefreshPeriod; time += 40ms)
+  for (Duration time{}; time < 1s; time += 40ms)
     unseen(face);
   EXPECT_THAT(unseen(face), ElementsAre(IsAt(kLeft)));
   EXPECT_THAT(unseen(empty), IsEmpty());

@@ -311,6 +311,15 @@ TEST(Tracker, DoesNotLingerAfterAnExit) {
   EXPECT_THAT(stage.events, ElementsAre("1 confirmed", "1 lost", "1 ended"));
 }
 
+TEST(Tracker, KeepsItsIdWhileOnlyAStripOfTheTargetIsDetected) {
+  Stage stage;
+  for (int frame = 0; frame < 53; ++frame) {
+    const BoxF box{60 + 4.7F * float(frame), 40, 100, 60};
+    stage.play({{box}}, {face(intersection(box, BoxF::of(kSize)))});
+  }
+  EXPECT_THAT(stage.events, ElementsAre("1 confirmed"));
+}
+
 TEST(Tracker, EndsEveryTrackAtACut) {
   Stage stage;
   stage.tracker.add(at(200), "ball");

@@ -2,6 +2,7 @@
 // Whole chains that end in spoteffect: what was not searched is never shown, and what was, runs.
 #include <gmock/gmock.h>
 
+#include "network_detector/network.h"
 #include "support/files.h"
 #include "support/harness.h"
 #include "support/stage.h"
@@ -75,6 +76,20 @@ TEST(Coverage, AFileDoesNotVouchForTheDetectorBeforeIt) {
   const std::string file = quoted(scratch.write("empty.jsonl", linesFor(20)));
   expectHiddenBeforeACut(kSpread + " ! spotimport location=" + file + kFill, staged(kSize, {kFace}),
                          kFace, kSize);
+}
+
+TEST(Coverage, TheNetworkFinishesItsSearchToo) {
+  if (!network_detector::modelsPresent("face"))
+    GTEST_SKIP() << "The models are missing; run tools/fetch-models";
+  for (const Size scaled : {kSize, Size{120, 68}}) {
+    expectHiddenBeforeACut(
+        "spotbackground ! spotdetect networks=face min-size=16 search-period=360000000 ! spottrack "
+        "! "
+        "videoscale ! "
+        "capsfilter caps=" +
+            videoCaps(scaled) + kFill,
+        staged(kSize, {kFace}), kFace, scaled);
+  }
 }
 
 TEST(Coverage, APartIsSearchedForAtTheEndOfAShot) {

@@ -6,7 +6,8 @@ plugin_tests += {'spotter': [['metadata_test.cpp', 'spotter_test.cpp', 'video_fo
   [test_packages['gstreamer-allocators-1.0']]]}
 plugin_tests += {'live': [['live_test.cpp'], [test_packages['gstreamer-rtsp-server-1.0']]]}
 plugin_tests += {'spottrack-array': [['spottrack_array_test.cpp'], []]}
-plugin_tests += {'coverage': [['coverage_test.cpp', 'settings_test.cpp'], []]}
+plugin_tests += {'coverage': [['coverage_test.cpp', 'settings_test.cpp'], [network_detector_dep]]}
+plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
 plugin_tests += {'element': [['video_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}

@@ -1,7 +1,7 @@
 # All that the tests need beyond the product is looked for here, and nowhere in the folders below, so
 # that -Dtests=auto leaves them out if any of it is missing.
 test_packages = {}
-test_package_names = ['gtest_main', 'gmock', 'benchmark', 'gstreamer-app-1.0', 'gstreamer-video-1.0']
+test_package_names = ['gtest_main', 'gmock', 'gstreamer-app-1.0', 'gstreamer-video-1.0']
 if get_option('plugins').allowed()
   test_package_names += ['gstreamer-allocators-1.0', 'gstreamer-check-1.0', 'gstreamer-rtsp-server-1.0']
 endif
@@ -12,7 +12,6 @@ foreach name : test_package_names
   endif
 endforeach
 gtest_dep = [test_packages['gtest_main'], test_packages['gmock']]
-benchmark_dep = test_packages['benchmark']
 
 if get_option('tests').require(opencv_package.found(), error_message: 'they need OpenCV\'s headers').disabled()
   subdir_done()

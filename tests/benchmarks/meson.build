@@ -21,7 +21,7 @@ if get_option('plugins').allowed()
 endif
 
 foreach name, parts : benchmarks
-  executable(name + '-benchmark', parts[0], dependencies: [parts[1], program_dep, support_dep, benchmark_dep])
+  executable(name + '-benchmark', parts[0], dependencies: [parts[1], program_dep, support_dep])
 endforeach
 
 # network_benchmark.py loads this.

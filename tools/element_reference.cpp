@@ -25,6 +25,15 @@ std::string escaped(const char* text) {
 
 std::string number(double value) { return taken(g_strdup_printf("%.6g", value)); }
 
+/// The values of a GEnumClass or a GFlagsClass.
+std::string listed(const auto& choices) {
+  std::string values;
+  for (const auto& choice : std::span(choices.values, choices.n_values))
+    values += (values.empty() ? "`" : "<br>`") + escaped(choice.value_nick) +
+              "`: " + escaped(choice.value_name);
+  return values;
+}
+
 std::string valuesOf(GParamSpec* spec) {
   const auto range = [](auto* ranged) {
     return std::to_string(ranged->minimum) + " to " + std::to_string(ranged->maximum);
@@ -40,20 +49,22 @@ std::string valuesOf(GParamSpec* spec) {
            number(G_PARAM_SPEC_DOUBLE(spec)->maximum);
   if (G_IS_PARAM_SPEC_BOOLEAN(spec))
     return "true, false";
-  if (!G_IS_PARAM_SPEC_ENUM(spec))
-    return G_IS_PARAM_SPEC_STRING(spec) ? "text" : g_type_name(spec->value_type);
-  const GEnumClass& choices = *G_PARAM_SPEC_ENUM(spec)->enum_class;
-  std::string values;
-  for (const GEnumValue& choice : std::span(choices.values, choices.n_values))
-    values += (values.empty() ? "`" : "<br>`") + escaped(choice.value_nick) +
-              "`: " + escaped(choice.value_name);
-  return values;
+  if (G_IS_PARAM_SPEC_ENUM(spec))
+    return listed(*G_PARAM_SPEC_ENUM(spec)->enum_class);
+  if (G_IS_PARAM_SPEC_FLAGS(spec))
+    return listed(*G_PARAM_SPEC_FLAGS(spec)->flags_class) + "<br>Join several with `+`.";
+  return G_IS_PARAM_SPEC_STRING(spec) ? "text" : g_type_name(spec->value_type);
 }
 
 std::string defaultOf(GParamSpec* spec) {
   if (!(spec->flags & G_PARAM_WRITABLE))
     return "read-only";
   const GValue* value = g_param_spec_get_default_value(spec);
+  if (G_IS_PARAM_SPEC_FLAGS(spec)) {
+    const GFlagsValue* flag =
+        g_flags_get_first_value(G_PARAM_SPEC_FLAGS(spec)->flags_class, g_value_get_flags(value));
+    return flag ? taken(g_strdup_printf("`%s`", flag->value_nick)) : "";
+  }
   const std::string text = G_VALUE_HOLDS_DOUBLE(value)   ? number(g_value_get_double(value))
                            : G_VALUE_HOLDS_STRING(value) ? taken(g_value_dup_string(value))
                                                          : taken(gst_value_serialize(value));

@@ -10,7 +10,6 @@
 namespace spot::test {
 namespace {
 
-constexpr const char* kOurs = "spotter n-threads=1";
 constexpr const char* kStock = "videoconvert ! facedetect display=false";
 constexpr int kMostFrames = 340;
 constexpr int kStockFrames = 12;
@@ -26,14 +25,14 @@ double percentile(const ChainRun& run, double share) {
   return times.empty() ? 0 : times[size_t(std::ceil(share * double(times.size()))) - 1];
 }
 
-void compareWithStock(const std::vector<std::string>& paths) {
+void compareWithStock(const std::string& line, const std::vector<std::string>& paths) {
   std::printf("%-22s %9s %9s %7s %7s %7s %7s\n", "ms a frame", "stock", "spotter", "ratio",
               "median", "99 %", "first");
   std::vector<double> ratios;
   for (const std::string& path : paths) {
     const Clip clip = readClip(path, {.frames = kMostFrames});
     const double stock = timeChain(kStock, clip, clip.frames.size() / kStockFrames + 1).mean();
-    const ChainRun ours = timeChain(kOurs, clip);
+    const ChainRun ours = timeChain(line, clip);
     std::printf("%-22s %9.1f %9.2f %6.1fx %7.2f %7.2f %7.1f\n", clipName(path).c_str(), stock,
                 ours.mean(), stock / ours.mean(), percentile(ours, 0.5), percentile(ours, 0.99),
                 ours.milliseconds[0]);
@@ -44,9 +43,9 @@ void compareWithStock(const std::vector<std::string>& paths) {
     std::printf("geometric mean from 720p up: %.1fx\n", geometricMean(ratios));
 }
 
-void compareSizes(const std::string& path) {
+void compareSizes(const std::string& line, const std::string& path) {
   const auto timeAt = [&](Size size) {
-    return timeChain(kOurs, readClip(path, {.frames = 75, .size = size})).mean();
+    return timeChain(line, readClip(path, {.frames = 75, .size = size})).mean();
   };
   const double full = timeAt({1920, 1080});
   const double ultra = timeAt({3840, 2160});
@@ -60,9 +59,14 @@ void runProgram(const Arguments& arguments) {
   pinToOneCore();
   // facedetect complains of cascades that it does not need and no distribution has.
   g_setenv("OPENCV_LOG_LEVEL", "SILENT", FALSE);
-  const Arguments paths = arguments.empty() ? Arguments{samplePath("Megamind.avi")} : arguments;
-  compareWithStock(paths);
-  compareSizes(paths.back());
+  Arguments paths = arguments;
+  const bool cascade = std::erase(paths, "--cascade") > 0;
+  const std::string line =
+      std::string("spotter n-threads=1 detector=") + (cascade ? "cascade" : "network");
+  if (paths.empty())
+    paths.push_back(samplePath("Megamind.avi"));
+  compareWithStock(line, paths);
+  compareSizes(line, paths.back());
 }
 
 }  // namespace spot::test

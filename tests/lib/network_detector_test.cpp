@@ -194,8 +194,8 @@ TEST_F(NetworkSearch, ALargePictureIsSearchedInBands) {
   start("person", 320ms);
   next(spotsAt({}, kLarge));
   std::vector<PointF> spots;
-  for (int y = 36; y < kLarge.height; y += 96)
-    spots.push_back({float(y / 16 * 8 + 36), float(y)});
+  for (int x = 52, y = 36; y < kLarge.height; x += 48, y += 96)
+    spots.push_back({float(x), float(y)});
   std::set<int> rows;
   for (int frame = 0; frame < 8; ++frame) {
     for (const Object& object : next(spotsAt(spots, kLarge)).objects)

@@ -102,8 +102,8 @@ TEST(Coverage, APartIsSearchedForAtTheEndOfAShot) {
 
 TEST(Coverage, AFaceThatAScalerShrinksIsStillFound) {
   for (const Size scaled : {Size{120, 68}, Size{360, 204}}) {
-    expectHiddenBeforeACut(kSpread + " ! videoscale ! capsfilter caps=" + videoCaps(scaled) + kFill,
-                           staged(kSize, {kFace}), kFace, scaled);
+    const std::string scaler = " ! videoscale ! capsfilter caps=" + videoCaps(scaled) + kFill;
+    expectHiddenBeforeACut(kSpread + scaler, staged(kSize, {kFace}), kFace, scaled);
   }
 }
 

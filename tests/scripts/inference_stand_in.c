@@ -2,6 +2,10 @@
 // Takes the name of onnxinference where GStreamer was built without it, so that other-models can
 // still run the real decoder. It reads no model: its YOLOv8 tensor has one candidate of class 1,
 // the bounds of the bright pixels.
+#include <gst/gst.h>
+
+#if GST_CHECK_VERSION(1, 28, 0)
+
 #include <gst/analytics/analytics.h>
 #include <gst/base/base.h>
 
@@ -84,3 +88,5 @@ static gboolean plugin_init(GstPlugin* plugin) {
 
 GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, standin, "For tests", plugin_init, "1",
                   "LGPL", PACKAGE, PACKAGE)
+
+#endif

@@ -14,11 +14,8 @@ struct Grid {
   int step = 1;   ///< Only positions whose x and y are multiples of it are scanned.
   Size object;    ///< The window, in picture pixels.
   Box positions;  ///< All that there are; empty if the window does not fit.
-  /// So many rows of positions are scanned on one frame, however slow the search.
-  int bandRows = 1;
-  /// A change that stands alone is taken for noise: one pixel on a frame, or one block over
-  /// several.
-  bool ignoresSpecks = false;
+  int bandRows =
+      1;  ///< So many rows of positions are scanned on one frame, however slow the search.
 
   /// How many windows a scan of a rectangle of positions covers.
   std::int64_t windowsIn(const Box& area) const {

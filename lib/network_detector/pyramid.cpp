@@ -52,8 +52,6 @@ Level::Level(Size picture, float scale, int context)
       covering({0, 0, float(picture.width) / grid_.scale, float(picture.height) / grid_.scale});
   const int bands = (input_.height + kBandRows - 1) / kBandRows;
   grid_.bandRows = (grid_.positions.height + bands - 1) / bands;
-  // The least crop costs as much as thousands of a cascade's windows.
-  grid_.ignoresSpecks = true;
 }
 
 std::int64_t Level::windowsIn(const Box& crop) {

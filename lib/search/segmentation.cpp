@@ -62,9 +62,8 @@ class Splitter {
     const int top = edge(topRow, 0, integral_.height);
     const int bottom =
         edge(bottomRow, grid_.object.height + background::Motion::kBlockSide, integral_.height);
-    const std::uint32_t changes = integral_.at(right, bottom) + integral_.at(left, top) -
-                                  integral_.at(left, bottom) - integral_.at(right, top);
-    return top < bottom && changes > (grid_.ignoresSpecks ? 1U : 0U);
+    return top < bottom && integral_.at(right, bottom) + integral_.at(left, top) !=
+                               integral_.at(left, bottom) + integral_.at(right, top);
   }
 
   const Grid& grid_;

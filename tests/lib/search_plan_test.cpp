@@ -125,20 +125,6 @@ TEST(Segmentation, LeavesOutWhatIsFarFromAChange) {
   EXPECT_LT(windows, 0.06 * level.positions.area());
 }
 
-TEST(Segmentation, CanIgnoreChangesThatStandAlone) {
-  Grid grid{.scale = 2, .object = {2, 2}, .positions = {0, 0, 166, 102}, .ignoresSpecks = true};
-  const auto areasFor = [&](const std::vector<PointF>& changes) {
-    std::vector<Box> areas;
-    appendChangedAreas(grid, grid.positions, motionAt(changes), areas);
-    return areas;
-  };
-  const std::vector<PointF> specks = {{20, 20}, {170, 100}, {300, 24}};
-  EXPECT_THAT(areasFor(specks), testing::IsEmpty());
-  EXPECT_EQ(timesIn(areasFor({{170, 100}, {178, 100}}), 85, 50), 1);
-  grid.ignoresSpecks = false;
-  EXPECT_EQ(timesIn(areasFor(specks), 85, 50), 1);
-}
-
 TEST(ChangeHistory, AddsUpFrames) {
   ChangeHistory history;
   for (int frame = 0; frame < 4; ++frame) {

@@ -88,11 +88,19 @@ class MqttSink : public testing::Test {
   }
 
   std::string subscribe(const std::string& options) {
-    return shell("mosquitto_sub -h 127.0.0.1 -p " + readerPort_ +
-                     " -c -i reader -q 1 -t 'tv/#' -W 60 " + options,
+    return shell("mosquitto_sub -h 127.0.0.1 -p " + readerPort_ + " -c -i reader" +
+                     std::to_string(reader_) + " -q 1 -t 'tv/#' -W 60 " + options,
                  scratch_);
   }
-  std::string received(int count) { return subscribe("-C " + std::to_string(count)); }
+
+  /// A session is read once: mosquitto_sub may leave before its last acknowledgements arrive, and
+  /// the broker would then send those messages again.
+  std::string received(int count) {
+    std::string messages = subscribe("-C " + std::to_string(count));
+    ++reader_;
+    subscribe("-E");
+    return messages;
+  }
 
   void play(const std::string& properties = "",
             const std::string& source = "appsrc name=source caps=text/x-raw") {
@@ -140,6 +148,7 @@ class MqttSink : public testing::Test {
   std::string readerPort_ = freePort();
   GPid broker_ = 0;
   bool subscribed_ = false;
+  int reader_ = 0;
   std::optional<Pipeline> pipeline_;
 };
 

@@ -16,6 +16,9 @@ namespace spot {
 /// Counts from 1 and is never reused in a stream.
 enum class TrackId : std::uint32_t { None = 0 };
 
+/// Counts from 1 in a stream, and lasts across cuts, exits and returns.
+enum class PersonId : std::uint32_t { None = 0 };
+
 /// Only confirmed objects are shown and exported by default; redaction covers all three.
 enum class ObjectState {
   Tentative,  ///< A track on probation, or a detection too weak to confirm one.
@@ -47,6 +50,10 @@ struct Object {
   /// The standard deviation of the box's place, as a share of its size. 0 is unknown.
   float boxError = 0;
   std::optional<Landmarks> landmarks{};  ///< Only where a detector saw them in this frame.
+  /// Whose face it is. Both are empty until an embedding of this track has matched, and again from
+  /// each loss of the track until another has.
+  PersonId person = PersonId::None;
+  std::string name{};  ///< The gallery's.
 
   bool operator==(const Object&) const = default;
 };
@@ -56,6 +63,8 @@ struct Scene {
   std::vector<Object> objects;
   Coverage coverage;
   bool cut = false;  ///< This frame starts a new shot.
+  /// The cut is a dissolve, a wipe or a fade, so the frames on both sides of it show both shots.
+  bool gradual = false;
 
   std::vector<PointF> particles;  ///< A sample of the trackers' particles, for diagnostic views.
 

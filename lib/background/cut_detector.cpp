@@ -149,7 +149,7 @@ bool CutDetector::burntOut() const {
 }
 
 bool CutDetector::startsShot(Plane<const float> thumbnail, Duration elapsed) {
-  if (std::min(thumbnail.width, thumbnail.height) < kFewestCells)
+  if (thumbnail.shorterSide() < kFewestCells)
     return false;
   current_.draw(thumbnail);
   bool cut = false;

@@ -131,7 +131,7 @@ std::vector<Object> objectsOfSilhouettes(const Regions& regions, double leastAre
   std::vector<Piece> pieces = splitRegions(regions, leastArea * kSmallestPiece);
   const double thinnest = 0.4 * std::sqrt(leastArea);
   std::erase_if(pieces, [&](const Piece& piece) {
-    const int length = std::max(piece.box.width, piece.box.height);
+    const int length = piece.box.longerSide();
     return piece.area < length * thinnest;
   });
   return assemble(std::move(pieces), leastArea, [](const Piece& piece, const Piece& larger) {
@@ -148,7 +148,7 @@ std::vector<Object> objectsOfSilhouettes(const Regions& regions, double leastAre
 std::vector<Object> objectsOfChanges(const Regions& regions, double leastArea) {
   return assemble(regions.regions(), leastArea, [](const Piece& piece, const Piece& larger) {
     const Box &a = piece.box, &b = larger.box;
-    return std::max(gapAcross(a, b), gapDown(a, b)) < std::max(b.width, b.height) / 4;
+    return std::max(gapAcross(a, b), gapDown(a, b)) < b.longerSide() / 4;
   });
 }
 

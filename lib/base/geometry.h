@@ -13,6 +13,7 @@ struct Size {
 
   bool empty() const { return width <= 0 || height <= 0; }
   int shorterSide() const { return std::min(width, height); }
+  int longerSide() const { return std::max(width, height); }
   bool operator==(const Size&) const = default;
 };
 
@@ -38,6 +39,8 @@ struct BasicBox {
   T right() const { return x + width; }
   T bottom() const { return y + height; }
   bool empty() const { return !(width > 0 && height > 0); }
+  T shorterSide() const { return std::min(width, height); }
+  T longerSide() const { return std::max(width, height); }
   double area() const { return empty() ? 0.0 : double(width) * double(height); }
   PointF center() const { return {float(x) + float(width) / 2, float(y) + float(height) / 2}; }
   bool contains(PointF p) const { return p.x >= x && p.x < right() && p.y >= y && p.y < bottom(); }

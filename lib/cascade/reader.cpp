@@ -119,8 +119,7 @@ float realIn(Element parent, const char* name) {
 int integerIn(Element parent, const char* name) { return Words(required(parent, name)).integer(); }
 
 Size checkedWindow(Size window) {
-  if (std::min(window.width, window.height) < 3 ||
-      std::max(window.width, window.height) > kLongestWindowSide)
+  if (window.shorterSide() < 3 || window.longerSide() > kLongestWindowSide)
     refuse("its window is " + std::to_string(window.width) + "x" + std::to_string(window.height) +
            "; train it with sides from 3 to " + std::to_string(kLongestWindowSide));
   return window;

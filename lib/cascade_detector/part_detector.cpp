@@ -48,8 +48,8 @@ std::vector<Object> PartDetector::findIn(const Picture& picture, const BoxF& par
   const BoxF area = intersection(parent, BoxF::of(picture.size()));
   if (area.width < 1 || area.height < 1)
     return {};
-  const float zoom = std::min(kPatchSide / float(std::sqrt(area.area())),
-                              kLongestPatchSide / std::max(area.width, area.height));
+  const float zoom =
+      std::min(kPatchSide / float(std::sqrt(area.area())), kLongestPatchSide / area.longerSide());
   const Size size{int(std::ceil(area.width * zoom)), int(std::ceil(area.height * zoom))};
   patch_.resize(size);
   picture.sampleLuma(area, patch_);

@@ -42,7 +42,7 @@ void PatchScanner::focus(const Picture& picture, const BoxF& box, Size window, f
   reach_ = reach;
   box_ = box;
   window_ = window;
-  const float longer = float(std::max(window.width, window.height));
+  const float longer = float(window.longerSide());
   const int side = int(std::ceil(kZoom * (kSpan + 2 * kSizes.back() * reach) * longer));
   const float extent = float(side) * box.width / (kZoom * float(window.width));
   patch_.resize({side, side});

@@ -116,7 +116,7 @@ void Verifier::tryOtherTilts(Pose& pose, Votes& votes) {
 float Verifier::priorLogit(const Picture& picture, const BoxF& box) {
   constexpr float kSmallest = -0.45F;
   constexpr float kLargest = 1;
-  const float shorterSide = float(std::min(picture.size().width, picture.size().height));
+  const float shorterSide = float(picture.size().shorterSide());
   const float size = std::clamp(std::log(10 * box.width / shorterSide), kSmallest, kLargest);
   return kLogitOfNothing + kLogitPerLogSize * size +
          (hasSkin_ ? skinLogit(picture, box, patch_.brightness()) : 0);

@@ -219,8 +219,8 @@ void VerifyingDecoder::dropExpired() {
     const BoxF box = candidate.pose().box;
     const auto same = std::ranges::find_if(
         kept, [&](const Candidate& better) { return sameObject(better.pose().box, box); });
-    const bool fits = std::min(box.width, box.height) * kSizeSlack >= float(pyramid_.sizes.least) &&
-                      std::max(box.width, box.height) <= kSizeSlack * float(pyramid_.sizes.most) &&
+    const bool fits = box.shorterSide() * kSizeSlack >= float(pyramid_.sizes.least) &&
+                      box.longerSide() <= kSizeSlack * float(pyramid_.sizes.most) &&
                       BoxF::of(pyramid_.picture).contains(box.center());
     if (same == kept.end() && fits && !candidate.expired())
       kept.push_back(candidate);

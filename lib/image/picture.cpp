@@ -69,7 +69,7 @@ Picture::Picture(const Frame& frame, LumaSource source)
     : frame_(frame),
       mapping_(frame.size(), frame.pixelAspect, frame.orientation),
       source_(std::move(source)) {
-  if (std::max(size().width, size().height) > kLongestSide) {
+  if (size().longerSide() > kLongestSide) {
     throw Error(Error::Kind::Stream,
                 "The video is " + std::to_string(frame.crop.width) + "x" +
                     std::to_string(frame.crop.height) + ", and with square pixels a side may be " +

@@ -41,9 +41,9 @@ const HotSpots::Still* HotSpots::onScreen(std::optional<Duration> runningTime) c
 BoxF draggedBox(PointF from, PointF to, Size frame, float clickSize) {
   constexpr float kLeastDrag = 8;
   const BoxF dragged = intersection(boxSpanning(from, to), BoxF::of(frame));
-  if (std::min(dragged.width, dragged.height) >= kLeastDrag)
+  if (dragged.shorterSide() >= kLeastDrag)
     return dragged;
-  const float side = clickSize * float(std::min(frame.width, frame.height));
+  const float side = clickSize * float(frame.shorterSide());
   return intersection(boxAround(from, side, side), BoxF::of(frame));
 }
 

@@ -249,7 +249,7 @@ class NetworkDetector final : public search::Detector {
   /// An old box would mislead a tracker. Without patches, it is known to hold only once a period
   /// has brought no pass, and so no change.
   bool reportable(const Candidate& candidate, Duration period) const {
-    const float side = std::max(candidate.object.box.width, candidate.object.box.height);
+    const float side = candidate.object.box.longerSide();
     return candidate.seen &&
            (traits_.verifiesUpClose || candidate.sinceSeen == 0s || candidate.sinceSeen > period) &&
            side * kSizeSlack >= float(sizes_.least) && side <= kSizeSlack * float(sizes_.most);

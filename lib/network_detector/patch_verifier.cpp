@@ -23,10 +23,8 @@ constexpr float kSureOfLarge = 0.8F;
 constexpr float kDoubtOfLarge = 0.05F;
 constexpr double kLeastIou = 0.15;
 
-float longerSide(const BoxF& box) { return std::max(box.width, box.height); }
-
 BoxF windowOf(Patch patch, const BoxF& box) {
-  return boxAround(box.center(), patch.span * longerSide(box), patch.span * longerSide(box));
+  return boxAround(box.center(), patch.span * box.longerSide(), patch.span * box.longerSide());
 }
 
 float scoreOf(const std::optional<Object>& found) { return found ? found->confidence : 0; }
@@ -47,7 +45,7 @@ std::optional<Object> PatchVerifier::verify(const Picture& picture, const BoxF& 
     return same ? std::optional(*nearest) : std::nullopt;
   };
 
-  const bool large = longerSide(box) > kLargeSide;
+  const bool large = box.longerSide() > kLargeSide;
   std::optional<Object> found = findOn(kQuick);
   if (scoreOf(found) >= (large ? kSureOfLarge : traits.sure))
     return found;

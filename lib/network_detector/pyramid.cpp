@@ -97,7 +97,7 @@ bool Level::cutOff(const BoxF& box, const Box& crop) const {
 }
 
 std::vector<Level> levelsFor(const Traits& traits, Size picture, search::SizeRange sizes) {
-  const float fitting = float(std::max(picture.width, picture.height)) / network::kLongestInput;
+  const float fitting = float(picture.longerSide()) / network::kLongestInput;
   // Even the largest objects need an input of a few cells.
   const float coarsest = float(picture.shorterSide()) / (3 * kLargestStride);
   float scale = std::max({std::min(float(sizes.least) / traits.leastSide, coarsest), fitting, 1.F});

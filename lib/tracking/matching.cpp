@@ -77,7 +77,7 @@ double costOfAppearance(const Track& track, float distance) {
 /// The detections whose edges are nearest to the track's.
 std::vector<int> nearestTo(const Track& track, std::span<const Object> detections) {
   const BoxF& expected = track.box();
-  const float reach = 4 * kReach * std::max(expected.width, expected.height);
+  const float reach = 4 * kReach * expected.longerSide();
   std::vector<std::pair<float, int>> near;
   for (int index = 0; index < std::ssize(detections); ++index) {
     const BoxF& box = detections[index].box;

@@ -6,7 +6,7 @@ namespace spot::tracking {
 bool ShotDetector::startsShot(const Picture& picture, Duration elapsed) {
   constexpr int kMostCells = 48;  // To a side.
   const Size full = picture.size();
-  const int cellSide = (std::max(full.width, full.height) - 1) / kMostCells + 1;
+  const int cellSide = (full.longerSide() - 1) / kMostCells + 1;
   const Size cells = {full.width / cellSide, full.height / cellSide};
   if (cells.empty())
     return false;

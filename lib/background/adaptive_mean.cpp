@@ -47,7 +47,7 @@ void AdaptiveMean::update(LumaPlane picture, Duration elapsed, Rates rates, int 
       .threshold = std::int16_t(threshold * levelScale(range_) * (1 << kMeanFractionBits)),
       .stillRate = still_.step(rates.still, elapsed),
       .changedRate = changed_.step(rates.changed, elapsed)};
-  const int cellSide = (picture.longerSide() - 1) / kThumbnailSide + 1;
+  const int cellSide = (std::max(picture.width, picture.height) - 1) / kThumbnailSide + 1;
   changed.resize(picture.size());
   thumbnail_.resize({picture.width / cellSide, picture.height / cellSide});
 

@@ -149,7 +149,7 @@ bool CutDetector::burntOut() const {
 }
 
 bool CutDetector::startsShot(Plane<const float> thumbnail, Duration elapsed) {
-  if (thumbnail.shorterSide() < kFewestCells)
+  if (std::min(thumbnail.width, thumbnail.height) < kFewestCells)
     return false;
   current_.draw(thumbnail);
   bool cut = false;

@@ -19,7 +19,7 @@ constexpr double kNoiseDeviations = 3.5;
 constexpr double kAcceleration = 0.4;
 
 int fractionBitsFor(const Machine& machine, Extent picture) {
-  const unsigned last = picture.longerSide() - 1;
+  const unsigned last = std::max(picture.width, picture.height) - 1;
   return machine.config().wordBits - int(std::bit_width(last));
 }
 

@@ -86,7 +86,11 @@ class Click : public Configured<ClickSettings, VideoElement> {
   };
 
   /// Refuses a bad list at the start, not at the first click.
-  void configure(const Settings& next, const Names& /*changed*/) override { next.selection(); }
+  void configure(const Settings& next, const Names& /*changed*/) override {
+    next.checkedSelection(transform()->sinkpad);
+  }
+
+  void restart() override { checkNames(transform()->sinkpad, settings().selection()); }
 
   void discard() override {
     const std::lock_guard lock(mutex_);

@@ -94,7 +94,7 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
   }
 
   void configure(const Settings& next, const Names& /*changed*/) override {
-    selection_ = next.selection();
+    selection_ = next.checkedSelection(transform()->sinkpad);
     // Held frames came in to be hidden, and go out as they would have.
     if (next.effect == Effect::Light)
       return;
@@ -117,7 +117,11 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     warnedOfNoScene_ = labelsChecked_ = false;
   }
 
-  void restart() override { lighting_.cut(); }
+  void restart() override {
+    checkNames(transform()->sinkpad, selection_);
+    lighting_.cut();
+  }
+
   void drain() override { hiding_.drain(); }
   void discard() override { hiding_.discard(); }
 

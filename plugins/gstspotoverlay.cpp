@@ -116,7 +116,7 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
   }
 
   void configure(const Settings& next, const Names& /*changed*/) override {
-    Selection selection = next.selection();
+    Selection selection = next.checkedSelection(transform()->sinkpad);
     if (picturePath_ != next.picture) {
       picture_ = next.picture.empty()
                      ? nullptr
@@ -137,7 +137,10 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
     warned_ = false;
   }
 
-  void restart() override { overlay_.cut(); }
+  void restart() override {
+    checkNames(transform()->sinkpad, selection_);
+    overlay_.cut();
+  }
 
   CapsPtr transformCaps(GstPadDirection direction, GstCaps* caps) const override {
     // The feature can be added but not taken away: graphics from upstream are not ours to blend.

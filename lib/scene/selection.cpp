@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/box_text.h"
 #include "base/error.h"
@@ -40,19 +41,37 @@ std::vector<std::string> parseLabels(std::string_view text) {
   return labels;
 }
 
-Selection::Selection(std::string_view ids, std::string_view labels, std::string_view sparedIds)
+Selection::Selection(std::string_view ids, std::string_view labels, std::string_view sparedIds,
+                     NameList names, NameList sparedNames)
     : ids_(parseIds(ids, "ids")),
       sparedIds_(parseIds(sparedIds, "spare-ids")),
-      labels_(parseLabels(labels)) {}
+      labels_(parseLabels(labels)),
+      names_(std::move(names)),
+      sparedNames_(std::move(sparedNames)) {}
 
 bool Selection::contains(const Scene& scene, const Object& object) const {
-  const bool isPart = object.parent >= 0 && size_t(object.parent) < scene.objects.size();
-  const auto listedIn = [&](const std::vector<TrackId>& ids) {
-    return std::ranges::binary_search(ids, object.id) ||
-           (isPart && std::ranges::binary_search(ids, scene.objects[object.parent].id));
-  };
-  return (ids_.empty() || listedIn(ids_)) && !listedIn(sparedIds_) && allowsLabel(object.label);
+  return allowsLabel(object.label) && chooses(scene, object) && !spares(scene, object);
 }
+
+bool Selection::chooses(const Scene& scene, const Object& object) const {
+  const auto listed = [&](const Object& one) { return choosesId(one.id) || choosesName(one.name); };
+  const auto namedPart = [&](const Object& part) {
+    const Object* whole = parentOf(scene, part);
+    return whole && *whole == object && choosesName(part.name);
+  };
+  const Object* parent = parentOf(scene, object);
+  return choosesAll() || listed(object) || (parent && listed(*parent)) ||
+         (choosesByName() && std::ranges::any_of(scene.objects, namedPart));
+}
+
+bool Selection::spares(const Scene& scene, const Object& object) const {
+  const Object* parent = parentOf(scene, object);
+  return sparesId(object.id) || (parent && sparesId(parent->id)) ||
+         (!sparedNames_.empty() && sparesName(identifiedBy(scene, object).name));
+}
+
+bool Selection::choosesId(TrackId id) const { return std::ranges::binary_search(ids_, id); }
+bool Selection::sparesId(TrackId id) const { return std::ranges::binary_search(sparedIds_, id); }
 
 bool Selection::allowsLabel(std::string_view label) const {
   return labels_.empty() || std::ranges::find(labels_, lowered(label)) != labels_.end();

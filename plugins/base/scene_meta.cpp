@@ -33,18 +33,19 @@ To convertBox(const From& box) {
   return {box.x, box.y, box.width, box.height};
 }
 
+std::string textOf(GQuark quark) { return quark ? g_quark_to_string(quark) : ""; }
+GQuark quarkOf(const std::string& text) {
+  return text.empty() ? 0 : g_quark_from_string(text.c_str());
+}
+
 Object readObject(const GstSpotObject& from) {
-  Object object{convertBox<BoxF>(from.box),
-                from.label ? g_quark_to_string(from.label) : "",
-                from.confidence,
-                TrackId(from.id),
-                from.parent,
-                ObjectState(from.state),
-                ObjectOrigin(from.origin),
-                from.weight,
-                from.box_error};
+  Object object{convertBox<BoxF>(from.box), textOf(from.label), from.confidence,
+                TrackId(from.id),           from.parent,        ObjectState(from.state),
+                ObjectOrigin(from.origin),  from.weight,        from.box_error};
   if (from.has_landmarks)
     object.landmarks = std::bit_cast<Landmarks>(from.landmarks);
+  object.person = PersonId(from.person);
+  object.name = textOf(from.name);
   return object;
 }
 
@@ -60,6 +61,8 @@ GstSpotObject toMeta(const Object& from) {
                        from.boxError,
                        from.landmarks.has_value(),
                        {},
+                       guint32(from.person),
+                       quarkOf(from.name),
                        {}};
   if (from.landmarks)
     std::ranges::transform(*from.landmarks, object.landmarks, [](PointF point) {
@@ -69,7 +72,7 @@ GstSpotObject toMeta(const Object& from) {
 }
 
 LabelCoverage readCoverage(const GstSpotCoverage& from) {
-  LabelCoverage coverage{.label = from.label ? g_quark_to_string(from.label) : kAnyLabel,
+  LabelCoverage coverage{.label = textOf(from.label),
                          .lag = durationOf(from.lag),
                          .minSize = from.min_size,
                          .period = durationOf(from.period).value_or(Duration{})};
@@ -79,9 +82,8 @@ LabelCoverage readCoverage(const GstSpotCoverage& from) {
 }
 
 void writeCoverage(const LabelCoverage& from, GstSpotObjectsMeta* meta) {
-  GstSpotCoverage* coverage = gst_spot_objects_meta_add_coverage(
-      meta, from.label == kAnyLabel ? 0 : g_quark_from_string(from.label.c_str()),
-      clockTimeOf(from.lag));
+  GstSpotCoverage* coverage =
+      gst_spot_objects_meta_add_coverage(meta, quarkOf(from.label), clockTimeOf(from.lag));
   coverage->period = from.period.count();
   coverage->min_size = from.minSize;
   for (const BoxF& area : from.areas)
@@ -97,6 +99,7 @@ std::optional<Scene> readScene(GstBuffer* buffer) {
   Scene scene;
   scene.size = {meta->width, meta->height};
   scene.cut = meta->cut;
+  scene.gradual = meta->gradual;
   for (const GstSpotObject& object : itemsOf<GstSpotObject>(meta->objects))
     scene.objects.push_back(readObject(object));
   for (const GstSpotCoverage& coverage : itemsOf<GstSpotCoverage>(meta->coverage))
@@ -116,6 +119,7 @@ void writeScene(GstBuffer* buffer, Scene scene) {
   GstSpotObjectsMeta* meta =
       gst_buffer_add_spot_objects_meta(buffer, scene.size.width, scene.size.height);
   meta->cut = scene.cut;
+  meta->gradual = scene.gradual;
   for (const Object& object : scene.objects)
     append(meta->objects, toMeta(object));
   for (const LabelCoverage& coverage : scene.coverage.labels)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/element_class.h"
+#include "base/names_query.h"
 #include "scene/selection.h"
 
 namespace spot::plugin {
@@ -19,9 +20,23 @@ struct SelectionSettings {
   std::string ids;
   std::string labels;
   std::string sparedIds;
+  std::string names;
+  std::string sparedNames;
 
   /// Throws Error.
-  Selection selection() const { return {ids, labels, sparedIds}; }
+  Selection selection() const {
+    return {ids, labels, sparedIds, NameList::parse(names, foldName),
+            NameList::parse(sparedNames, foldName)};
+  }
+
+  /// For configure(). Until there are caps, upstream may not know its names, so the element also
+  /// calls checkNames() from restart().
+  Selection checkedSelection(GstPad* sinkPad) const {
+    Selection parsed = selection();
+    if (gst_pad_has_current_caps(sinkPad))
+      checkNames(sinkPad, parsed);
+    return parsed;
+  }
 };
 
 template <typename Self>
@@ -32,6 +47,11 @@ void describeSelection(ElementClass<Self>& element) {
                &SelectionSettings::labels);
   element.text("spare-ids", "Never act on the objects with these comma-separated ids",
                &SelectionSettings::sparedIds);
+  element.text("names",
+               "Act only on the people with these comma-separated names, and on those in ids",
+               &SelectionSettings::names);
+  element.text("spare-names", "Never act on the people with these comma-separated names",
+               &SelectionSettings::sparedNames);
 }
 
 }  // namespace spot::plugin

@@ -114,6 +114,7 @@ static gboolean objects_meta_transform(GstBuffer* buffer, GstMeta* from,
   if (!copy)
     return FALSE;
   copy->cut = meta->cut;
+  copy->gradual = meta->gradual;
   copy->n_own_analytics = meta->n_own_analytics;
   g_array_append_vals(copy->objects, meta->objects->data, meta->objects->len);
   for (guint i = 0; i < meta->coverage->len; i++) {

@@ -71,6 +71,8 @@ typedef enum {
  * @box_error: the standard deviation of the place of @box, as a share of its size; 0 is unknown
  * @has_landmarks: whether a detector saw @landmarks in this frame
  * @landmarks: a face's eyes, the tip of its nose and the corners of its mouth
+ * @person: whose face it is, as a number from 1 that lasts across cuts; 0 while that is not known
+ * @name: that person's name in the gallery, in UTF-8, or 0
  */
 typedef struct {
   GstSpotBox box;
@@ -84,6 +86,8 @@ typedef struct {
   gfloat box_error;
   gboolean has_landmarks;
   GstSpotPoint landmarks[GST_SPOT_N_LANDMARKS];
+  guint32 person;
+  GQuark name;
 
   /*< private >*/
   gpointer _gst_reserved[GST_PADDING];
@@ -119,6 +123,7 @@ typedef struct {
  *   without saying how. Do not act on the boxes unless this is the frame's own size.
  * @height: its height
  * @cut: the frame starts a new shot
+ * @gradual: the cut is a dissolve, a wipe or a fade, so the frames around it show both shots
  * @objects: (element-type GstSpotObject): the objects
  * @coverage: (element-type GstSpotCoverage): what has been searched for
  * @particles: (element-type GstSpotPoint): a sample of the trackers' particles
@@ -130,6 +135,7 @@ typedef struct {
   gint width;
   gint height;
   gboolean cut;
+  gboolean gradual;
   GArray* objects;
   GArray* coverage;
   GArray* particles;

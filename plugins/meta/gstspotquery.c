@@ -2,6 +2,7 @@
 #include "gstspotquery.h"
 
 #define SEARCH "GstSpotSearchQuery"
+#define NAMES "GstSpotNamesQuery"
 
 /**
  * gst_spot_query_new_search:
@@ -59,4 +60,53 @@ gboolean gst_spot_query_parse_search(GstQuery* query, GstCaps** caps, guint* ori
 void gst_spot_query_set_search_frame(GstQuery* query, GstBuffer* frame) {
   g_return_if_fail(gst_spot_query_parse_search(query, NULL, NULL, NULL));
   gst_structure_set(gst_query_writable_structure(query), "frame", GST_TYPE_BUFFER, frame, NULL);
+}
+
+/**
+ * gst_spot_query_new_names:
+ *
+ * Makes an upstream query for every name that objects can have, so that a mistyped one is an error.
+ *
+ * Returns: (transfer full): the query
+ */
+GstQuery* gst_spot_query_new_names(void) {
+  const gchar* const none[] = {NULL};
+  return gst_query_new_custom(GST_QUERY_CUSTOM,
+                              gst_structure_new(NAMES, "names", G_TYPE_STRV, none, NULL));
+}
+
+/**
+ * gst_spot_query_parse_names:
+ * @query: any query
+ * @names: (out) (optional) (transfer none) (array zero-terminated=1): the answers so far
+ *
+ * Returns: whether it is a names query
+ */
+gboolean gst_spot_query_parse_names(GstQuery* query, const gchar* const** names) {
+  g_return_val_if_fail(GST_IS_QUERY(query), FALSE);
+  const GstStructure* fields = gst_query_get_structure(query);
+  if (GST_QUERY_TYPE(query) != GST_QUERY_CUSTOM || !fields ||
+      !gst_structure_has_name(fields, NAMES))
+    return FALSE;
+  if (names)
+    *names = g_value_get_boxed(gst_structure_get_value(fields, "names"));
+  return TRUE;
+}
+
+/**
+ * gst_spot_query_add_names:
+ * @query: a writable names query
+ * @names: (array zero-terminated=1): those that an element can give to objects
+ *
+ * Answers the query, and keeps the answers of other elements. An element passes it upstream too.
+ */
+void gst_spot_query_add_names(GstQuery* query, const gchar* const* names) {
+  g_return_if_fail(gst_spot_query_parse_names(query, NULL) && names != NULL);
+  const gchar* const* known = NULL;
+  gst_spot_query_parse_names(query, &known);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_addv(builder, (const gchar**)known);
+  g_strv_builder_addv(builder, (const gchar**)names);
+  g_auto(GStrv) all = g_strv_builder_end(builder);
+  gst_structure_set(gst_query_writable_structure(query), "names", G_TYPE_STRV, all, NULL);
 }

@@ -11,4 +11,8 @@ GST_SPOT_API gboolean gst_spot_query_parse_search(GstQuery* query, GstCaps** cap
                                                   guint* orientation, GstBuffer** frame);
 GST_SPOT_API void gst_spot_query_set_search_frame(GstQuery* query, GstBuffer* frame);
 
+GST_SPOT_API GstQuery* gst_spot_query_new_names(void);
+GST_SPOT_API gboolean gst_spot_query_parse_names(GstQuery* query, const gchar* const** names);
+GST_SPOT_API void gst_spot_query_add_names(GstQuery* query, const gchar* const* names);
+
 G_END_DECLS

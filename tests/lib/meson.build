@@ -2,6 +2,7 @@
 lib_tests = {}
 lib_tests += {'background': [['background_kernels_test.cpp', 'segmenter_test.cpp'], [background_dep, opencv_dep]]}
 lib_tests += {'base': [['base_test.cpp', 'box_text_test.cpp'], [base_dep]]}
+lib_tests += {'names': [['names_test.cpp'], [scene_dep]]}
 lib_tests += {'tracks': [['assignment_test.cpp', 'tracker_test.cpp'], [tracking_dep, search_dep]]}
 lib_tests += {'formats': [['exporter_test.cpp', 'track_file_test.cpp'], [formats_dep, formats_needs]]}
 lib_tests += {'image': [['picture_test.cpp'], [image_dep]]}

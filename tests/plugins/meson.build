@@ -4,6 +4,7 @@ plugin_tests += {'background-element': [['background_element_test.cpp'], []]}
 plugin_tests += {'track-files': [['track_file_elements_test.cpp'], []]}
 plugin_tests += {'spotter': [['metadata_test.cpp', 'spotter_test.cpp', 'video_formats_test.cpp'],
   [test_packages['gstreamer-allocators-1.0']]]}
+plugin_tests += {'names-elements': [['names_test.cpp'], []]}
 plugin_tests += {'live': [['live_test.cpp'], [test_packages['gstreamer-rtsp-server-1.0']]]}
 plugin_tests += {'spottrack-array': [['spottrack_array_test.cpp'], []]}
 plugin_tests += {'coverage': [['coverage_test.cpp', 'settings_test.cpp'], [network_detector_dep]]}

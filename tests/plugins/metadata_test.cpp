@@ -30,8 +30,10 @@ Scene faceAndEye() {
       {{50, 80, 20, 10}, "eye", 0.5F, TrackId::None, 0},
       {{200, 20, 30, 30}, "face", 0.25F, TrackId(8), -1, ObjectState::Lost, ObjectOrigin::Tracked}};
   scene.objects[0].weight = 0.125F;
+  scene.objects[0].person = PersonId(3);
+  scene.objects[0].name = "Zoë Müller";
   scene.coverage = {{{"face", Duration(5), {BoxF::of(kSize)}, 40, Duration(9)}, {"car"}}};
-  scene.cut = true;
+  scene.cut = scene.gradual = true;
   return scene;
 }
 
@@ -196,12 +198,14 @@ TEST(Metadata, ObjectsCrossAUnixSocket) {
   BufferPtr buffer(gst_buffer_new());
   gst_buffer_append_memory(
       buffer.get(), gst_fd_allocator_alloc(allocator.get(), file, kBytes, GST_FD_MEMORY_FLAG_NONE));
-  writeScene(buffer.get(), faceAndEye());
+  Scene scene = faceAndEye();
+  scene.objects[0].landmarks = {{{60, 85}, {100, 85}, {80, 110}, {65, 135}, {95, 135.5F}}};
+  writeScene(buffer.get(), scene);
   gst_app_src_push_buffer(GST_APP_SRC(sender["source"]), buffer.release());
 
   const SamplePtr sample = receiver.pull("sink");
   ASSERT_TRUE(sample) << sender.catchUp().error() << receiver.error();
-  EXPECT_EQ(readScene(gst_sample_get_buffer(sample.get())), faceAndEye());
+  EXPECT_EQ(readScene(gst_sample_get_buffer(sample.get())), scene);
 }
 
 #endif

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "scene/names.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace spot {
+namespace {
+
+bool isIdentified(const Object& object) {
+  return object.person != PersonId::None || !object.name.empty();
+}
+
+}  // namespace
+
+const Object* parentOf(const Scene& scene, const Object& object) {
+  return size_t(object.parent) < scene.objects.size() ? &scene.objects[object.parent] : nullptr;
+}
+
+const Object& identifiedBy(const Scene& scene, const Object& object) {
+  if (isIdentified(object))
+    return object;
+  if (const Object* parent = parentOf(scene, object); parent && isIdentified(*parent))
+    return *parent;
+  const auto face = std::ranges::find_if(scene.objects, [&](const Object& part) {
+    return isIdentified(part) && parentOf(scene, part) && *parentOf(scene, part) == object;
+  });
+  if (face == scene.objects.end())
+    return object;
+  const auto faces = std::ranges::count_if(scene.objects, [&](const Object& part) {
+    return part.parent == face->parent && part.label == face->label;
+  });
+  return faces == 1 ? *face : object;
+}
+
+NameList::NameList(std::vector<std::string> names, Fold fold)
+    : names_(std::move(names)), fold_(fold) {
+  std::ranges::transform(names_, std::back_inserter(folded_), fold_);
+  std::ranges::sort(folded_);
+}
+
+NameList NameList::parse(std::string_view text, Fold fold) {
+  constexpr std::string_view kSeparators = ",;\r\n";
+  std::vector<std::string> pieces(1);
+  bool inQuotes = false;
+  for (const char c : withoutByteOrderMark(text)) {
+    if (c == '"')
+      inQuotes = !inQuotes;
+    else if (!inQuotes && kSeparators.find(c) != kSeparators.npos)
+      pieces.emplace_back();
+    else
+      pieces.back() += c;
+  }
+  std::vector<std::string> names;
+  for (const std::string& piece : pieces) {
+    if (const size_t first = piece.find_first_not_of(" \t"); first != piece.npos)
+      names.push_back(piece.substr(first, piece.find_last_not_of(" \t") + 1 - first));
+  }
+  return NameList(std::move(names), fold);
+}
+
+bool NameList::contains(std::string_view name) const {
+  return !empty() && !name.empty() && std::ranges::binary_search(folded_, fold_(name));
+}
+
+}  // namespace spot

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// People's names, in every element that selects by them or passes them on.
+#include <gmock/gmock.h>
+
+#include "base/names_query.h"
+#include "made_up_objects.h"
+
+namespace spot::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+using Names = std::vector<std::string>;
+
+/// Has the harness answer as an element with this gallery does.
+void offer(Harness& harness, Names names) {
+  gst_pad_add_probe(
+      harness.get()->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM,
+      [](GstPad*, GstPadProbeInfo* info, gpointer data) {
+        answerNames(GST_PAD_PROBE_INFO_QUERY(info), *static_cast<Names*>(data));
+        return GST_PAD_PROBE_OK;
+      },
+      new Names(std::move(names)), [](gpointer data) { delete static_cast<Names*>(data); });
+}
+
+Object named(BoxF box, int id, const char* name) {
+  Object face = faceAt(box, id);
+  face.person = PersonId(10 + id);
+  face.name = name;
+  return face;
+}
+
+const Scene kTwoPeople =
+    sceneWith({named({40, 100, 40, 40}, 1, "Zoë Strauß"), named({220, 100, 40, 40}, 2, "Bo")});
+
+TEST(Names, NeitherCaseNorNormalFormMatters) {
+  EXPECT_EQ(foldName("Zoë Strauß"), foldName("ZOE\u0308 STRAUSS"));
+  EXPECT_EQ(foldName("Οδυσσεύς"), foldName("ΟΔΥΣΣΕΎΣ"));
+  EXPECT_EQ(foldName("Ada\u00A0King"), foldName("ada king"));
+  EXPECT_NE(foldName("Zoë"), foldName("Zoe"));
+  EXPECT_EQ(foldName("\xFF"), "\uFFFD");
+}
+
+TEST(Names, ChooseWhatIsDrawn) {
+  for (const char* choice : {"names=\"ZOE\u0308 STRAUSS\"", "spare-names=bo"}) {
+    Harness harness(std::string("spotoverlay draw-labels=false ") + choice, kGrayStage);
+    offer(harness, {"Bo", "Zoë Strauß"});
+    ASSERT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_OK) << harness.error();
+    EXPECT_GT(iou(painted(harness.pull()), Box{40, 100, 40, 40}), 0.7) << choice;
+  }
+}
+
+class Selecting : public testing::TestWithParam<std::string> {};
+
+TEST_P(Selecting, AnUnknownNameIsAnErrorThatListsTheKnown) {
+  Harness harness(GetParam() + " spare-names=Bo,Zoe", kGrayStage);
+  offer(harness, {"Zoë"});
+  offer(harness, {"Bo", "Zoë"});
+  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_ERROR);
+  EXPECT_THAT(harness.error(), AllOf(HasSubstr("spare-names: "), HasSubstr("called \"Zoe\"."),
+                                     HasSubstr("are \"Bo\", \"Zoë\".")));
+}
+
+TEST_P(Selecting, NamesThatNothingGivesAreAnError) {
+  Harness harness(GetParam() + " names=Bo", kGrayStage);
+  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_ERROR);
+  EXPECT_THAT(harness.error(), HasSubstr("names: nothing upstream gives names"));
+}
+
+TEST_P(Selecting, AnUnknownNameSetWhilePlayingIsPutBack) {
+  Harness harness(GetParam() + " names=Bo", kGrayStage);
+  offer(harness, {"Bo"});
+  ASSERT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_OK) << harness.error();
+  harness.set(GetParam().c_str(), "names", "Bob");
+  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_ERROR);
+  g_autofree char* names = nullptr;
+  g_object_get(harness.element(GetParam().c_str()), "names", &names, nullptr);
+  EXPECT_STREQ(names, "Bo");
+}
+
+INSTANTIATE_TEST_SUITE_P(Names, Selecting,
+                         testing::Values("spotclick", "spoteffect", "spotoverlay"));
+
+}  // namespace
+}  // namespace spot::test

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "redaction/concealer.cpp"
@@ -58,9 +59,10 @@ void widenRow(const float* means, int cells, int width, float* out) {
   }
 }
 
-/// Mixes row `y` of `height` of the smooth surface through `widened` into `samples`, by `cover`
-/// times `rowCover`. Where that is 1, nothing of the old sample remains.
-void blurRow(Plane<const float> widened, int y, int height, const float* cover, float rowCover,
+/// Mixes row `y` of `height` of the smooth surface through `widened` into `samples`. `across` plus
+/// `down` is the way through the soft edge: up to 0, nothing of the old sample remains, and from 1
+/// all of it does.
+void blurRow(Plane<const float> widened, int y, int height, const float* across, float down,
              std::uint16_t* samples) {
   const Floats d;
   const float position = (float(y) + 0.5F) * float(widened.height) / float(height) - 0.5F;
@@ -74,8 +76,9 @@ void blurRow(Plane<const float> widened, int y, int height, const float* cover, 
     auto smooth = hn::Mul(hn::LoadU(d, rows[0] + x), hn::Set(d, weights[0]));
     for (int tap = 1; tap < 4; ++tap)
       smooth = hn::Add(smooth, hn::Mul(hn::LoadU(d, rows[tap] + x), hn::Set(d, weights[tap])));
-    const auto clear =
-        hn::Sub(hn::Set(d, 1), hn::Mul(hn::LoadU(d, cover + x), hn::Set(d, rowCover)));
+    const auto way = hn::Add(hn::LoadU(d, across + x), hn::Set(d, down));
+    const auto t = hn::Min(hn::ZeroIfNegative(way), hn::Set(d, 1));
+    const auto clear = hn::Mul(hn::Mul(t, t), hn::Sub(hn::Set(d, 3), hn::Add(t, t)));
     storeSamples(hn::Add(smooth, hn::Mul(clear, hn::Sub(loadSamples(samples + x), smooth))),
                  samples + x);
   }
@@ -134,62 +137,124 @@ void divide(int samples, int pitch, int grid, float cell, std::vector<int>& bord
     borders[index] = std::min(index * steps / cells * grid / pitch, samples);
 }
 
-/// 1 from `start` to `end`, easing to 0 over `edge` on either side.
-float coverAt(float position, float start, float end, float edge) {
-  const float t = std::clamp(1 - std::max(start - position, position - end) / edge, 0.0F, 1.0F);
-  return t * t * (3 - 2 * t);
+/// The box around a soft edge of at most `edge` rows. An oval's is a larger oval of the same form.
+BoxF withSoftEdge(const Mask& mask, float edge, const Frame& frame) {
+  constexpr float kLeastGrowth = 0.005F;  // Keeps rounding errors out of a vast oval.
+  const BoxF& area = mask.area;
+  if (mask.shape == Shape::Box)
+    return area.grown(edge / float(frame.pixelAspect), edge);
+  const float growth = std::max(edge / longerSide(area, frame), kLeastGrowth);
+  return area.grown(growth * area.width, growth * area.height);
+}
+
+/// The way through a soft edge, as the sum of a term for the column and one for the row.
+class SoftEdge {
+ public:
+  SoftEdge(const Mask& mask, const BoxF& outer, const ChannelSamples& channel)
+      : area_(mask.area),
+        oval_(mask.shape == Shape::Oval),
+        channel_(channel),
+        perPixel_{1 / (area_.x - outer.x), 1 / (area_.y - outer.y)},
+        perSquare_(1 / (square(outer.height / area_.height) - 1)) {}
+
+  float across(int x) const {
+    if (oval_)
+      return square(radiiAcross(area_, channel_, x)) * perSquare_;
+    const float left = float(channel_.pixelColumn(x)), right = float(channel_.pixelColumn(x + 1));
+    return std::max({area_.x - right, left - area_.right(), 0.0F}) * perPixel_.x;
+  }
+
+  float down(int y) const {
+    if (oval_)
+      return (square(radiiDown(area_, channel_, y)) - 1) * perSquare_;
+    const auto [first, last] = channel_.pixelRows(y);
+    return std::max({area_.y - float(last + 1), float(first) - area_.bottom(), 0.0F}) * perPixel_.y;
+  }
+
+ private:
+  static float square(float value) { return value * value; }
+
+  BoxF area_;
+  bool oval_;
+  const ChannelSamples& channel_;
+  PointF perPixel_;
+  float perSquare_;
+};
+
+/// Thousands of overlapping areas would take seconds. One box over them all hides no less.
+std::optional<Region> oneForAll(std::span<const Region> regions, const Frame& frame) {
+  constexpr double kMostFrames = 32;
+  const BoxF whole = BoxF::of(frame.size());
+  double work = 0;
+  Region all{.area = {}, .object = {}, .yields = true};
+  for (const Region& region : regions) {
+    const BoxF visible = intersection(region.area, whole);
+    work += visible.area();
+    all.area = hull(all.area, visible);
+    all.yields &= region.yields;
+    if (longerSide(region.object, frame) > longerSide(all.object, frame))
+      all.object = region.object;
+  }
+  return work > kMostFrames * whole.area() ? std::optional(all) : std::nullopt;
 }
 
 }  // namespace
 
 void Concealer::conceal(const Frame& frame, std::span<const Region> regions,
-                        const ConcealStyle& style) {
-  // Thousands of overlapping areas would take seconds. One over them all hides no less.
-  constexpr double kMostFrames = 32;
-  const BoxF whole = BoxF::of(frame.size());
-  double work = 0;
-  Region all;
-  for (const Region& region : regions) {
-    const BoxF visible = intersection(region.area, whole);
-    work += visible.area();
-    all.area = hull(all.area, visible);
-    if (longerSide(region.object, frame) > longerSide(all.object, frame))
-      all.object = region.object;
-  }
-  for (const Region& region : work > kMostFrames * whole.area() ? std::span(&all, 1) : regions)
+                        const ConcealStyle& style, std::span<const Mask> keptClear) {
+  const std::optional<Region> all = oneForAll(regions, frame);
+  if (all)
+    regions = {&*all, 1};
+  originals_.resize(std::max(originals_.size(), keptClear.size()));
+  const auto forEachKeptClear = [&](const auto& visit) {
+    for (size_t kept = 0; kept < keptClear.size(); ++kept)
+      for (int index = 0; index < ChannelSamples::countIn(frame); ++index)
+        visit(ChannelSamples(frame, index), keptClear[kept], originals_[kept][index]);
+  };
+
+  forEachKeptClear([](const ChannelSamples& channel, const Mask& clear, Samples& original) {
+    channel.read(blockUnder(clear.area, channel), original);
+  });
+  for (const Region& region : regions)
     concealOne(frame, region, style);
+  forEachKeptClear([&](const ChannelSamples& channel, const Mask& clear, Samples& original) {
+    restore(channel, clear, original, regions);
+  });
 }
 
 void Concealer::concealOne(const Frame& frame, const Region& region, const ConcealStyle& style) {
   const Box area = wholeSamples(region.area, frame);
   if (area.empty())
     return;
-  const auto aspect = float(frame.pixelAspect);
+  const Mask mask{region.shape == Shape::Box ? toFloat(area) : region.area, region.shape};
   const float side = std::min(longerSide(region.object, frame), float(kLongestSide));
   const float cell = side / float(style.blocks);
-  const float edge = style.kind == Concealment::Blur ? std::max(side * kSoftEdge, 1.0F) : 0;
-  const BoxF outer = toFloat(area).grown(edge / aspect, edge);
+  const BoxF outer = style.kind == Concealment::Blur
+                         ? withSoftEdge(mask, std::max(side * kSoftEdge, 1.0F), frame)
+                         : mask.area;
   const Box pixels = wholeSamples(outer, frame);
 
   for (int index = 0; index < ChannelSamples::countIn(frame); ++index) {
     const ChannelSamples channel(frame, index);
     const Box block = channel.blockOf(pixels);
     if (style.kind == Concealment::Fill) {
-      fill(channel, block, style.color);
+      fill(channel, block, mask, style.color);
       continue;
     }
     const Size grid = style.kind == Concealment::Pixelate ? chromaGrid(frame) : channel.pitch();
-    divide(block.width, channel.pitch().width, grid.width, cell / aspect, columns_);
+    divide(block.width, channel.pitch().width, grid.width, cell / float(frame.pixelAspect),
+           columns_);
     divide(block.height, channel.pitch().height, grid.height, cell, rows_);
     average(channel, block);
     if (style.kind == Concealment::Pixelate)
-      pixelate(channel, block);
+      pixelate(channel, block, mask);
     else
-      blur(channel, block, toFloat(area), outer);
+      blur(channel, block, mask, outer);
   }
 }
 
-void Concealer::fill(const ChannelSamples& channel, const Box& block, render::Color color) {
+void Concealer::fill(const ChannelSamples& channel, const Box& block, const Mask& mask,
+                     render::Color color) {
   const ColorWeights weights = channel.weights();
   const float value = channel.zero() + (weights.red * float(color >> 16 & 0xFF) +
                                         weights.green * float(color >> 8 & 0xFF) +
@@ -197,7 +262,7 @@ void Concealer::fill(const ChannelSamples& channel, const Box& block, render::Co
                                            255;
   samples_.resize({block.width, 1});
   std::fill_n(samples_.row(0), block.width, std::lround(std::min(value, channel.largest())));
-  channel.write(block, {samples_.row(0), block.width, block.height, 0});
+  writeWithin(mask, channel, block, {samples_.row(0), block.width, block.height, 0});
 }
 
 void Concealer::average(const ChannelSamples& channel, const Box& block) {
@@ -215,36 +280,44 @@ void Concealer::average(const ChannelSamples& channel, const Box& block) {
   }
 }
 
-void Concealer::pixelate(const ChannelSamples& channel, const Box& block) {
+void Concealer::pixelate(const ChannelSamples& channel, const Box& block, const Mask& mask) {
   std::uint16_t* const row = samples_.row(0);
   for (int y = 0; y < means_.size().height; ++y) {
     for (int x = 0; x < means_.size().width; ++x)
       std::fill(row + columns_[x], row + columns_[x + 1], std::lround(means_.row(y)[x]));
     const int height = rows_[y + 1] - rows_[y];
-    channel.write({block.x, block.y + rows_[y], block.width, height},
-                  {row, block.width, height, 0});
+    writeWithin(mask, channel, {block.x, block.y + rows_[y], block.width, height},
+                {row, block.width, height, 0});
   }
 }
 
-void Concealer::blur(const ChannelSamples& channel, const Box& block, const BoxF& area,
+void Concealer::blur(const ChannelSamples& channel, const Box& block, const Mask& mask,
                      const BoxF& outer) {
   const Size cells = means_.size();
   widened_.resize({block.width, cells.height});
   for (int y = 0; y < cells.height; ++y)
     HWY_DYNAMIC_DISPATCH(widenRow)(means_.row(y), cells.width, block.width, widened_.row(y));
 
-  float* const cover = line_.row(0);
-  const float left = channel.centerOf(block.x, block.y).x;
+  const SoftEdge edge(mask, outer, channel);
+  float* const across = line_.row(0);
   for (int x = 0; x < block.width; ++x)
-    cover[x] =
-        coverAt(left + float(x * channel.pitch().width), area.x, area.right(), area.x - outer.x);
+    across[x] = edge.across(block.x + x);
   for (int y = 0; y < block.height; ++y) {
-    const float rowCover =
-        coverAt(channel.centerOf(block.x, block.y + y).y, area.y, area.bottom(), area.y - outer.y);
     HWY_DYNAMIC_DISPATCH(blurRow)
-    (widened_.plane(), y, block.height, cover, rowCover, samples_.row(y));
+    (widened_.plane(), y, block.height, across, edge.down(block.y + y), samples_.row(y));
   }
   channel.write(block, samples_.plane());
+}
+
+void Concealer::restore(const ChannelSamples& channel, const Mask& clear, const Samples& original,
+                        std::span<const Region> regions) {
+  const Box block = blockUnder(clear.area, channel);
+  channel.read(block, samples_);
+  writeWithin(clear, channel, block, original.plane());
+  for (const Region& region : regions) {
+    if (!region.yields)
+      writeWithin({region.area, region.shape}, channel, block, samples_.plane());
+  }
 }
 
 }  // namespace spot::redaction

@@ -2,6 +2,7 @@
 // Blurs, pixelates or fills areas of a frame in place.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "image/frame.h"
 #include "image/plane.h"
 #include "image/samples.h"
+#include "redaction/mask.h"
 #include "render/sprites.h"
 
 namespace spot::redaction {
@@ -17,8 +19,10 @@ enum class Concealment { Blur, Pixelate, Fill };
 
 /// Something to hide.
 struct Region {
-  BoxF area;    ///< All of it is hidden in full. A blur's soft edge lies outside.
+  BoxF area;    ///< All of its shape is hidden in full. A blur's soft edge lies outside.
   BoxF object;  ///< What is in the area. Its size sets how coarse the result is.
+  Shape shape = Shape::Box;
+  bool yields = false;  ///< Whether it leaves out what is to be kept clear.
 };
 
 struct ConcealStyle {
@@ -31,19 +35,23 @@ struct ConcealStyle {
 /// and both cost the same for any strength.
 class Concealer {
  public:
-  /// Boxes must be finite.
-  void conceal(const Frame& frame, std::span<const Region> regions, const ConcealStyle& style);
+  /// Boxes must be finite. Within `keptClear`, only the shapes of the regions that do not yield
+  /// are hidden, with no soft edge.
+  void conceal(const Frame& frame, std::span<const Region> regions, const ConcealStyle& style,
+               std::span<const Mask> keptClear = {});
 
  private:
   /// The cells along one side of a block: where each starts, in samples, and where the last ends.
   using Borders = std::vector<int>;
 
   void concealOne(const Frame& frame, const Region& region, const ConcealStyle& style);
-  void fill(const ChannelSamples& channel, const Box& block, render::Color color);
+  void fill(const ChannelSamples& channel, const Box& block, const Mask& mask, render::Color color);
   /// Reads the block into samples_, and its cells' means into means_.
   void average(const ChannelSamples& channel, const Box& block);
-  void pixelate(const ChannelSamples& channel, const Box& block);
-  void blur(const ChannelSamples& channel, const Box& block, const BoxF& area, const BoxF& outer);
+  void pixelate(const ChannelSamples& channel, const Box& block, const Mask& mask);
+  void blur(const ChannelSamples& channel, const Box& block, const Mask& mask, const BoxF& outer);
+  void restore(const ChannelSamples& channel, const Mask& clear, const Samples& original,
+               std::span<const Region> regions);
 
   Borders columns_;
   Borders rows_;
@@ -51,6 +59,7 @@ class Concealer {
   Image<float> means_;
   Image<float> line_;
   Image<float> widened_;
+  std::vector<std::array<Samples, 3>> originals_;  ///< Each channel of what is kept clear.
 };
 
 }  // namespace spot::redaction

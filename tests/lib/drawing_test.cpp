@@ -139,11 +139,15 @@ PlainFrame concealed(const PlainFrame& before, const Region& region, const Conce
   });
 }
 
+/// The finest detail there is, at full contrast, around a mean of mid grey.
+void checker(PlainFrame& frame) {
+  frame.forEachSample(
+      [&](int index, int x, int y) { frame.set(index, x, y, (x + y) % 2 * frame.largest()); });
+}
+
 TEST(Conceal, LeavesNoDetailInTheAreaAndAllElseUntouched) {
   forEachFrame(kSize, [&](PlainFrame& before) {
-    // The finest detail there is, at full contrast, around a mean of mid grey.
-    before.forEachSample(
-        [&](int index, int x, int y) { before.set(index, x, y, (x + y) % 2 * before.largest()); });
+    checker(before);
     for (const Concealment kind : {Concealment::Blur, Concealment::Pixelate}) {
       for (const Box area : {Box{21, 9, 51, 25}, Box{-30, -7, 60, 30}, Box{80, 30, 50, 50}}) {
         const PlainFrame after = concealed(before, {toFloat(area), toFloat(area)}, {kind, 4, 0});
@@ -174,6 +178,96 @@ TEST(Conceal, FillIsOpaqueWhateverItsAlpha) {
     });
     EXPECT_EQ(after.mismatch(expected), "");
     expectUntouchedOutside(after, before, area.grown(3, 3));
+  });
+}
+
+/// Whether a sample colours a visible pixel that the mask touches.
+bool touches(const PlainFrame& frame, int index, int x, int y, const Mask& mask) {
+  return std::ranges::any_of(frame.pixelsOf(index, x, y), [&](const Box& pixels) {
+    const BoxF& area = mask.area;
+    const BoxF part =
+        intersection(toFloat(intersection(pixels, Box::of(frame.description.size()))), area);
+    const PointF center = area.center();
+    return !part.empty() &&
+           (mask.shape == Shape::Box ||
+            std::hypot((std::clamp(center.x, part.x, part.right()) - center.x) / area.width,
+                       (std::clamp(center.y, part.y, part.bottom()) - center.y) / area.height) <
+                0.4999);
+  });
+}
+
+Mask grown(const Mask& mask, float pixels) { return {mask.area.grown(pixels, pixels), mask.shape}; }
+
+/// Of a checker: that the samples for which `hidden` holds are grey, and the `clear` ones as
+/// before.
+template <typename Hidden, typename Clear>
+void expectHidden(const PlainFrame& after, const PlainFrame& before, Hidden hidden, Clear clear) {
+  int leaks = 0, smears = 0;
+  after.forEachSample([&](int index, int x, int y) {
+    const int value = after.get(index, x, y);
+    leaks += hidden(index, x, y) && std::abs(value - after.largest() / 2) > after.largest() / 12;
+    smears += clear(index, x, y) && value != before.get(index, x, y);
+  });
+  EXPECT_EQ(leaks, 0);
+  EXPECT_EQ(smears, 0);
+}
+
+constexpr Concealment kConcealments[] = {Concealment::Blur, Concealment::Pixelate,
+                                         Concealment::Fill};
+
+TEST(Conceal, AnOvalHidesAllThatItTouchesAndKeepsItsShapeAtTheEdge) {
+  forEachFrame(kSize, [&](PlainFrame& before) {
+    checker(before);
+    for (const Concealment kind : kConcealments) {
+      for (const BoxF area : {BoxF{20.3F, 2.6F, 61, 37}, {-50, -40, 120, 80}, {70, 9, 99, 70}}) {
+        const Mask oval{area, Shape::Oval};
+        const Mask outer = grown(oval, kind == Concealment::Blur ? 9 : 4);
+        expectHidden(
+            concealed(before, {area, {0, 0, 32, 32}, Shape::Oval}, {kind, 2, 0x808080}), before,
+            [&](int index, int x, int y) { return touches(before, index, x, y, oval); },
+            [&](int index, int x, int y) { return !touches(before, index, x, y, outer); });
+      }
+    }
+  });
+}
+
+TEST(Conceal, AnOvalsBlurFadesOutWithoutAStep) {
+  PlainFrame before(kGray8, {200, 200});
+  checker(before);
+  const BoxF area{40, 40, 120, 120};
+  const PlainFrame after = concealed(before, {area, area, Shape::Oval}, {Concealment::Blur, 3, 0});
+  EXPECT_EQ(after.get(0, 0, 0), 0);
+  EXPECT_NEAR(after.get(0, 99, 99), 127, 1);
+  for (int at = 1; at < 200; ++at)
+    ASSERT_NEAR(after.get(0, at, at), after.get(0, at - 1, at - 1), 18) << at;
+}
+
+TEST(Conceal, OnlyTheShapeOfARegionThatDoesNotYieldCoversWhatIsKeptClear) {
+  const Region patch{BoxF::of(kSize), {0, 0, 32, 32}, Shape::Box, true};
+  const Region face{{52, 4, 40, 36}, {0, 0, 32, 32}, Shape::Oval};
+  const Mask head{face.area, face.shape};
+  const Mask kept[] = {{{20, 3, 50, 38}, Shape::Oval}, {{-8, 28, 20, 40}}, {{500, 0, 9, 9}}};
+  forEachFrame(kSize, [&](PlainFrame& before) {
+    checker(before);
+    const auto isKept = [&](int index, int x, int y, float margin) {
+      return std::ranges::any_of(kept, [&](const Mask& mask) {
+        return touches(before, index, x, y, grown(mask, margin));
+      });
+    };
+    for (const Concealment kind : kConcealments) {
+      const PlainFrame after = drawn(before, [&](const Frame& frame) {
+        Concealer().conceal(frame, std::array{patch, face}, {kind, 2, 0x808080}, kept);
+      });
+      expectHidden(
+          after, before,
+          [&](int index, int x, int y) {
+            return touches(before, index, x, y, head) ||
+                   (touches(before, index, x, y, {patch.area}) && !isKept(index, x, y, 4));
+          },
+          [&](int index, int x, int y) {
+            return isKept(index, x, y, 0) && !touches(before, index, x, y, grown(head, 2));
+          });
+    }
   });
 }
 
@@ -219,14 +313,19 @@ TEST(Drawing, CopesWithTinyFramesAndVastBoxes) {
       for (const BoxF box : {BoxF{-1e6F, -1e6F, 2e6F, 2e6F}, BoxF{0.2F, 0.2F, 1e-3F, 1e-3F}}) {
         PlainFrame plain(layout, size);
         plain.description.field = Field::Top;
-        const Region region{box, box};
         const Beam beam{box};
         Spotlight().light(plain.frame(), {&beam, 1}, {1, 1});
-        Blender().blend(plain.frame(), layerOf(noisySprite({9, 9}), -1, -1));
-        for (const Concealment kind : {Concealment::Fill, Concealment::Pixelate})
-          Concealer().conceal(plain.frame(), {&region, 1}, {kind, 4, 0});
-        EXPECT_EQ(plain.get(0, 0, 0), plainZero(plain.description, 0)) << layout.name;
-        Concealer().conceal(plain.frame(), {&region, 1}, {Concealment::Blur, 4, 0});
+        for (const Shape shape : {Shape::Box, Shape::Oval}) {
+          const Region region{box, box, shape};
+          const Mask kept{box, shape};
+          Blender().blend(plain.frame(), layerOf(noisySprite({9, 9}), -1, -1));
+          Concealer().conceal(plain.frame(), {&region, 1}, {Concealment::Fill, 4, 0}, {&kept, 1});
+          if (shape == Shape::Box)  // An oval this small is a part of one block.
+            Concealer().conceal(plain.frame(), {&region, 1}, {Concealment::Pixelate, 4, 0});
+          EXPECT_EQ(plain.get(0, 0, 0), plainZero(plain.description, 0)) << layout.name;
+          for (const Concealment kind : {Concealment::Pixelate, Concealment::Blur})
+            Concealer().conceal(plain.frame(), {&region, 1}, {kind, 4, 0});
+        }
       }
     }
   }

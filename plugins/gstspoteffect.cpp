@@ -36,6 +36,7 @@ enum class Effect {
 
 struct EffectSettings : SelectionSettings {
   Effect effect = Effect::Blur;
+  redaction::ShapeChoice shape = redaction::ShapeChoice::Auto;
   Duration hold = 600ms;
   double margin = 0.3;
   int blocks = 3;
@@ -58,6 +59,11 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
                     {Effect::Pixelate, "pixelate", "Hide them behind large blocks"},
                     {Effect::Fill, "fill", "Hide them behind a solid colour"},
                     {Effect::Light, "light", "Light them with a follow-spot"}});
+    element.choice(
+        "shape", "The shape of what is hidden", &Settings::shape, "GstSpotEffectShape",
+        {{redaction::ShapeChoice::Auto, "auto", "An oval for a face, and otherwise a box"},
+         {redaction::ShapeChoice::Oval, "oval", "An oval"},
+         {redaction::ShapeChoice::Box, "box", "A box"}});
     describeSelection(element);
     element.number(
         "hold",
@@ -102,7 +108,8 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     hiding_.configure({selection_,
                        next.hold,
                        float(next.margin),
-                       {redaction::Concealment(next.effect), next.blocks, next.color}});
+                       {redaction::Concealment(next.effect), next.blocks, next.color},
+                       next.shape});
     if (settings().effect == Effect::Light && format().info.finfo)
       announceSearches(transform()->sinkpad, format());
   }
@@ -124,6 +131,7 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
 
   void drain() override { hiding_.drain(); }
   void discard() override { hiding_.discard(); }
+  size_t held() const override { return hiding_.held(); }
 
   void submit(VideoBuffer buffer) override {
     std::optional<Scene> scene = buffer.scene();

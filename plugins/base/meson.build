@@ -2,6 +2,7 @@ element_sources = [
   'analytics_meta.cpp',
   'element.cpp',
   'element_class.cpp',
+  'lending.cpp',
   'names_query.cpp',
   'region_metas.cpp',
   'scene_meta.cpp',

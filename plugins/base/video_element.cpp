@@ -5,9 +5,16 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/lending.h"
 #include "base/upstream.h"
 
 namespace spot::plugin {
+namespace {
+
+/// Beside those that wait, one is on its way in and one on its way out.
+guint framesFor(Duration time, Duration framePeriod) { return guint(time / framePeriod + 2); }
+
+}  // namespace
 
 /// GstBaseTransform's virtual functions.
 struct VideoElement::Hooks {
@@ -30,6 +37,7 @@ struct VideoElement::Hooks {
     return element.guard([&] {
       element.forgetStream();
       element.format_ = {};
+      element.reserved_ = element.asked_ = 0;
       element.stop();
     });
   }
@@ -51,7 +59,6 @@ struct VideoElement::Hooks {
         throw Error(Error::Kind::Stream,
                     "The video's caps are incomplete, or its frames too large.");
       element.format_.info = info;
-      element.framePeriod_ = element.format_.framePeriod();
       element.applySettings(false);
       element.negotiated(output);
     });
@@ -114,10 +121,15 @@ struct VideoElement::Hooks {
       } else {
         gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
       }
-      const Duration delay =
-          element.delay() + (element.live() ? element.queueLatency_.load() : Duration{});
-      if (delay > Duration::zero()) {
-        reserve(query, guint(delay / element.framePeriod_.load() + 2), element.format_.info.size);
+      // imagefreeze passes on its decoder's query before it has sent any caps.
+      GstCaps* caps = nullptr;
+      gst_query_parse_allocation(query, &caps, nullptr);
+      VideoFormat format;
+      const Duration time = element.holdTime();
+      element.reserved_ = element.asked_ = 0;
+      if (time > Duration::zero() && caps && gst_video_info_from_caps(&format.info, caps)) {
+        element.reserved_ = framesFor(time, format.framePeriod());
+        element.asked_ = reserve(query, element.reserved_, format.info.size);
         answered = true;
       }
     }) && answered;
@@ -131,7 +143,9 @@ struct VideoElement::Hooks {
                           GST_CLOCK_TIME_IS_VALID(most) ? most + latency.count() : most);
   }
 
-  static void reserve(GstQuery* query, guint frames, gsize frameBytes) {
+  /// Returns the number of buffers that the query then asks for.
+  static guint reserve(GstQuery* query, guint frames, gsize frameBytes) {
+    guint asked = 0;
     if (gst_query_get_n_allocation_pools(query) == 0)
       gst_query_add_allocation_pool(query, nullptr, frameBytes, 0, 0);
     for (guint i = 0; i < gst_query_get_n_allocation_pools(query); ++i) {
@@ -140,7 +154,9 @@ struct VideoElement::Hooks {
       gst_query_parse_nth_allocation_pool(query, i, &pool, &size, &least, &most);
       gst_query_set_nth_allocation_pool(query, i, pool, size, least + frames,
                                         most ? most + frames : 0);
+      asked = std::max(asked, least + frames);
     }
+    return asked;
   }
 };
 
@@ -182,7 +198,7 @@ void VideoElement::receive(BufferPtr buffer) {
   }
 
   const Timing timing = timeline_.next(buffer.get(), transform()->segment, format_.framePeriod());
-  VideoBuffer frame(std::move(buffer), format_, timing, paceOf(timing), context_);
+  VideoBuffer frame(keepable(std::move(buffer)), format_, timing, paceOf(timing), context_);
   const bool sameShape = std::exchange(lastMapping_, frame.mapping()) == frame.mapping();
   if (!timing.continues || !sameShape) {
     GST_DEBUG_OBJECT(owner(), "restarting at %" GST_TIME_FORMAT,
@@ -193,6 +209,24 @@ void VideoElement::receive(BufferPtr buffer) {
   gst_object_sync_values(GST_OBJECT(owner()), timing.streamTime.count());
   applySettings(false);
   submit(std::move(frame));
+}
+
+/// The longest that a frame stays in this element, and in the queue that it speaks for.
+Duration VideoElement::holdTime() { return delay() + (live() ? queueLatency_.load() : Duration{}); }
+
+/// `buffer`, or a copy if holding it could starve upstream.
+BufferPtr VideoElement::keepable(BufferPtr buffer) {
+  // Frames may come faster than the caps say.
+  const std::optional asked = held() < reserved_ ? std::optional(asked_) : std::nullopt;
+  const bool copy = holdTime() > Duration::zero() && !canBeSpared(buffer.get(), asked);
+  if (std::exchange(copying_, copy) != copy)
+    GST_DEBUG_OBJECT(owner(), "holding %s", copy ? "copies" : "upstream's own buffers");
+  if (!copy)
+    return buffer;
+  buffer.reset(gst_buffer_copy_deep(buffer.get()));
+  if (!buffer)
+    throw Error(Error::Kind::Stream, "A frame cannot be copied. Download it to system memory.");
+  return buffer;
 }
 
 bool VideoElement::observe(GstEvent* event) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The base of every element that takes raw video: a GstBaseTransform that never copies or drops a
-// frame, knows the time and the pace of each, and may hold frames back.
+// The base of every element that takes raw video: a GstBaseTransform that never drops a frame,
+// knows the time and the pace of each, and may hold frames back.
 #pragma once
 
 #include <gst/base/gstbasetransform.h>
@@ -56,6 +56,8 @@ class VideoElement : public Element {
   virtual void drain() {}
   /// Drops all held frames: at a flush and when stopping.
   virtual void discard() {}
+  /// How many frames have been submitted and not yet output.
+  virtual size_t held() const { return 0; }
   /// The longest that a frame is held. It counts in latency and in upstream's pool. For any thread.
   virtual Duration delay() const { return {}; }
 
@@ -79,6 +81,8 @@ class VideoElement : public Element {
   struct Hooks;
 
   void receive(BufferPtr buffer);
+  Duration holdTime();
+  BufferPtr keepable(BufferPtr buffer);
   bool observe(GstEvent* event);
   void pushHeld();
   void pushReady();
@@ -93,13 +97,16 @@ class VideoElement : public Element {
   GstFlowReturn drainFlow_ =
       GST_FLOW_OK;  // What downstream said to frames that an event pushed out.
 
+  guint reserved_ = 0;  // The buffers that upstream was asked to add for the held frames.
+  guint asked_ = 0;     // The same with those for all downstream.
+  bool copying_ = false;
+
   Pacer pacer_;
   Pace pace_ = Pace::OnTime;
   std::optional<Duration> liveLatency_;  // Upstream's, if it is live.
   std::atomic<bool> latencyStale_ = true;
   std::atomic<Duration> budget_ = Duration(std::chrono::milliseconds(200));
   std::atomic<Duration> queueLatency_ = Duration::zero();
-  std::atomic<Duration> framePeriod_ = kNominalFramePeriod;
 };
 
 }  // namespace spot::plugin

@@ -19,16 +19,6 @@ constexpr size_t kMostHeld = 256;
 /// A warning is repeated only after this long without its cause.
 constexpr Duration kQuietPeriod = 5s;
 
-/// Whether the pool that `buffer` came from stops giving buffers at some number.
-bool fromBoundedPool(GstBuffer* buffer) {
-  if (!buffer->pool)
-    return false;
-  g_autoptr(GstStructure) config = gst_buffer_pool_get_config(buffer->pool);
-  guint most = 0;
-  gst_buffer_pool_config_get_params(config, nullptr, nullptr, nullptr, &most);
-  return most > 0;
-}
-
 std::string causeAndRemedy(const Shortfall& shortfall, Duration hold) {
   const std::string label = shortfall.label == kAnyLabel ? "objects" : quoted(shortfall.label);
   switch (shortfall.cause) {
@@ -84,11 +74,8 @@ void Hiding::discard() {
 }
 
 bool Hiding::oldestIsDue() const {
-  const VideoBuffer& newest = held_.back();
-  // Upstream's pool has grown by what the nominal rate needs. Holding more could starve it.
-  const auto reserved = size_t(options_.hold / newest.format().framePeriod()) + 1;
-  return redactor_.span() + newest.timing().duration > options_.hold || held_.size() > kMostHeld ||
-         (held_.size() > reserved && fromBoundedPool(newest.get()));
+  return redactor_.span() + held_.back().timing().duration > options_.hold ||
+         held_.size() > kMostHeld;
 }
 
 void Hiding::releaseOldest() {

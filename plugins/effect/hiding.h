@@ -21,6 +21,7 @@ class Hiding {
     Duration hold{};
     float margin = 0;
     redaction::ConcealStyle style;
+    redaction::ShapeChoice shape = redaction::ShapeChoice::Auto;
   };
 
   /// Frames go out through `element`.
@@ -30,6 +31,7 @@ class Hiding {
   void submit(VideoBuffer buffer, std::optional<Scene> scene);
   void drain();
   void discard();
+  size_t held() const { return held_.size(); }
 
  private:
   GstDebugCategory* category() const { return element_.category(); }

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Whether upstream can do without a buffer while we hold it.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <optional>
+
+namespace spot::plugin {
+
+/// A camera may own a few buffers, state no maximum and ignore what it is asked for, so a buffer
+/// can be spared only on evidence: it comes from the heap, or from a pool that has the `asked`
+/// number of them. That is none if no request covers this buffer.
+bool canBeSpared(GstBuffer* buffer, std::optional<guint> asked);
+
+}  // namespace spot::plugin

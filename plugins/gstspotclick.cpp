@@ -140,6 +140,8 @@ class Click : public Configured<ClickSettings, VideoElement> {
       post(gst_structure_new("spot-click",
           "id", G_TYPE_UINT, guint(object->id),
           "label", G_TYPE_STRING, object->label.c_str(),
+          "person", G_TYPE_UINT, guint(object->person),
+          "name", G_TYPE_STRING, object->name.c_str(),
           "stream-time", G_TYPE_UINT64, guint64(still->streamTime.count()),
           "x", G_TYPE_INT, box.x,
           "y", G_TYPE_INT, box.y,

@@ -56,7 +56,7 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
     describeSelection(element);
     element.flag("draw-boxes", "Outline each object in the colour of its id",
                  styled<&render::OverlayStyle::boxes>, kAnimated);
-    element.flag("draw-labels", "Write each object's label and id above it",
+    element.flag("draw-labels", "Write each object's name or label, and its id, above it",
                  styled<&render::OverlayStyle::labels>, kAnimated);
     element.number("trail", "Draw the path that each object took in this many nanoseconds",
                    styled<&render::OverlayStyle::timing, &render::Animator::Timing::trail>, 0s,
@@ -67,7 +67,8 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
                  &Settings::font);
 
     element.text("caption",
-                 "Plain text to pin to each object; {id} and {label} stand for the object's",
+                 "Plain text to pin to each object; {id}, {label}, {person} and {name} stand for "
+                 "the object's",
                  styled<&render::OverlayStyle::caption>);
     element.number("caption-color", "Colour of the caption's letters, as 0xAARRGGBB",
                    styled<&render::OverlayStyle::captionInk>, 0, G_MAXUINT32);
@@ -134,11 +135,14 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
   void stop() override {
     picturePath_.reset();
     attach_ = false;
-    warned_ = false;
+    warned_ = warnedOfNoNames_ = false;
   }
 
   void restart() override {
     checkNames(transform()->sinkpad, selection_);
+    if (settings().style.caption.find("{name}") != std::string::npos &&
+        namesUpstream(transform()->sinkpad).empty() && !std::exchange(warnedOfNoNames_, true))
+      warn(std::string("caption: nothing upstream gives names for {name}. ") + kHowToGetNames);
     overlay_.cut();
   }
 
@@ -217,6 +221,7 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
   std::optional<std::string> picturePath_;  // The file that picture_ came from.
   std::shared_ptr<const render::Artwork> picture_;
   bool warned_ = false;
+  bool warnedOfNoNames_ = false;
 
   std::atomic<bool> attach_ = false;
   std::atomic<bool> askDownstream_ = true;

@@ -295,6 +295,8 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
           "id", G_TYPE_UINT, guint(object.id),
           "state", G_TYPE_STRING, stateName(event),
           "label", G_TYPE_STRING, label,
+          "person", G_TYPE_UINT, guint(object.person),
+          "name", G_TYPE_STRING, object.name.c_str(),
           "confidence", G_TYPE_DOUBLE, gdouble(object.confidence),
           "x", G_TYPE_INT, box.x,
           "y", G_TYPE_INT, box.y,

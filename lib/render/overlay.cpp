@@ -20,12 +20,18 @@ constexpr float kCaptionMargin = 0.035F;
 
 constexpr float kLeastLegibleFont = 10;
 
-std::string idText(TrackId id) {
-  return id == TrackId::None ? "" : std::to_string(std::uint32_t(id));
+template <typename Id>
+std::string idText(Id id) {
+  return id == Id::None ? "" : std::to_string(std::uint32_t(id));
 }
 
-/// One pass, so a label that itself holds "{id}" stays as it is.
+/// One pass, so a label that itself holds "{id}" stays as it is. A caption that tells who somebody
+/// is waits until that is known.
 std::string filledIn(std::string_view pattern, const Object& object) {
+  const auto uses = [&](std::string_view field) { return pattern.find(field) != pattern.npos; };
+  if ((uses("{name}") && object.name.empty()) ||
+      (uses("{person}") && object.person == PersonId::None))
+    return {};
   std::string text;
   const auto replaces = [&](std::string_view field, const std::string& value) {
     if (!pattern.starts_with(field))
@@ -35,7 +41,8 @@ std::string filledIn(std::string_view pattern, const Object& object) {
     return true;
   };
   while (!pattern.empty()) {
-    if (!replaces("{id}", idText(object.id)) && !replaces("{label}", object.label)) {
+    if (!replaces("{id}", idText(object.id)) && !replaces("{label}", object.label) &&
+        !replaces("{person}", idText(object.person)) && !replaces("{name}", object.name)) {
       text += pattern.front();
       pattern.remove_prefix(1);
     }
@@ -166,7 +173,8 @@ void Overlay::addBox(const Object& object, std::vector<Layer>& layers) {
 
 Layer Overlay::labelOf(const Object& object) {
   const std::string id = idText(object.id);
-  const std::string text = object.label + (object.label.empty() || id.empty() ? "" : " ") + id;
+  const std::string& title = object.name.empty() ? object.label : object.name;
+  const std::string text = title + (title.empty() || id.empty() ? "" : " ") + id;
   if (text.empty())
     return {};
   const Color color = colorOf(object.id);

@@ -5,13 +5,6 @@
 #include <utility>
 
 namespace spot {
-namespace {
-
-bool isIdentified(const Object& object) {
-  return object.person != PersonId::None || !object.name.empty();
-}
-
-}  // namespace
 
 const Object* parentOf(const Scene& scene, const Object& object) {
   return size_t(object.parent) < scene.objects.size() ? &scene.objects[object.parent] : nullptr;

@@ -14,6 +14,10 @@ namespace spot {
 /// Null if `object` is no part.
 const Object* parentOf(const Scene& scene, const Object& object);
 
+inline bool isIdentified(const Object& object) {
+  return object.person != PersonId::None || !object.name.empty();
+}
+
 /// The object whose `person` and `name` hold for `object`: itself if it has either, else the face
 /// that it is a part of, else the one face that is a part of it. A body with two faces in it is
 /// nobody's. It is `object` where nothing is known.

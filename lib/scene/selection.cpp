@@ -78,11 +78,16 @@ bool Selection::allowsLabel(std::string_view label) const {
 }
 
 std::vector<Object> Selection::shownIn(const Scene& scene) const {
+  const bool anyIdentified = std::ranges::any_of(scene.objects, isIdentified);
   std::vector<Object> shown;
   for (const Object& object : scene.objects) {
-    if (object.state == ObjectState::Confirmed && wellFormed(object.box) &&
-        !intersection(object.box, BoxF::of(scene.size)).empty() && contains(scene, object))
-      shown.push_back(object);
+    if (object.state != ObjectState::Confirmed || !wellFormed(object.box) ||
+        intersection(object.box, BoxF::of(scene.size)).empty() || !contains(scene, object))
+      continue;
+    const Object& face = anyIdentified ? identifiedBy(scene, object) : object;
+    shown.push_back(object);
+    shown.back().person = face.person;
+    shown.back().name = face.name;
   }
   return shown;
 }

@@ -47,6 +47,7 @@ class Selection {
   /// Those that were asked for; none if any will do.
   const std::vector<std::string>& labels() const { return labels_; }
   /// The selected objects that may be shown: confirmed, with a box that reaches into the frame.
+  /// Each has the person and the name that it is identifiedBy().
   std::vector<Object> shownIn(const Scene& scene) const;
 
  private:

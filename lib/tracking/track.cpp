@@ -77,6 +77,8 @@ float spacedOut(float weight, Duration interval) {
 Track::Track(const Object& first, float weight, Source source, std::unique_ptr<TargetFilter> filter)
     : id_(first.id),
       label_(first.label),
+      person_(first.person),
+      name_(first.name),
       source_(source),
       trajectory_(first.box, source == Source::User),
       deadReckoning_(trajectory_),
@@ -87,7 +89,12 @@ Track::Track(const Object& first, float weight, Source source, std::unique_ptr<T
   weigh(first, weight);
 }
 
-Object Track::object() const { return {box(), label_, confidence(), id_, -1, state_, origin_}; }
+Object Track::object() const {
+  Object object{box(), label_, confidence(), id_, -1, state_, origin_};
+  object.person = person_;
+  object.name = name_;
+  return object;
+}
 
 float Track::confidence() const {
   if (givenByUser())
@@ -173,6 +180,8 @@ void Track::fix(const Object& detection) {
 void Track::hit(const Object& detection, float weight) {
   if (givenByUser())
     return;
+  person_ = detection.person;
+  name_ = detection.name;
   // A box that a detector only carried over vouches for the target, but may be a few frames old.
   const bool fresh = detection.origin != ObjectOrigin::Tracked;
   if (fresh || sinceFix_ > kLongestWithoutFix)
@@ -228,6 +237,8 @@ bool Track::review(Size picture, Duration memory) {
   if (state_ == ObjectState::Tentative)
     return false;
   state_ = ObjectState::Lost;
+  person_ = PersonId::None;
+  name_.clear();
   evidence_ = kEvidenceWhenLost;
   filterStarted_ = false;
   return true;

@@ -84,6 +84,8 @@ class Track {
   TrackId id_;
   TrackId parent_ = TrackId::None;
   std::string label_;
+  PersonId person_;  ///< As the last detection gave it, until the track is lost; so is the name.
+  std::string name_;
   Source source_;
   ObjectState state_ = ObjectState::Tentative;
 

@@ -73,7 +73,7 @@ void AnalyticsWriter::write(GstBuffer* buffer, Duration runningTime) {
   const bool fresh = !meta;
   std::vector<Detection> unclaimed = detectionsOf(meta);
   if (fresh) {
-    GstAnalyticsRelationMetaInitParams room{2 * objects.size(), 256 * objects.size()};
+    GstAnalyticsRelationMetaInitParams room{3 * objects.size(), 256 * objects.size()};
     meta = gst_buffer_add_analytics_relation_meta_full(buffer, &room);
   }
   for (const Object& object : objects) {
@@ -97,6 +97,11 @@ void AnalyticsWriter::write(GstBuffer* buffer, Duration runningTime) {
       gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, detection.id,
                                                track.id);
     }
+    GstAnalyticsClsMtd name;
+    if (!object.name.empty() && gst_analytics_relation_meta_add_one_cls_mtd(
+                                    meta, 1, g_quark_from_string(object.name.c_str()), &name))
+      gst_analytics_relation_meta_set_relation(meta, GST_ANALYTICS_REL_TYPE_RELATE_TO, detection.id,
+                                               name.id);
   }
   if (fresh)
     gst_buffer_get_spot_objects_meta(buffer)->n_own_analytics =

@@ -10,18 +10,6 @@
 namespace spot::plugin {
 namespace {
 
-/// Sorted, and each once.
-NameList namesUpstream(GstPad* sinkPad) {
-  g_autoptr(GstQuery) query = gst_spot_query_new_names();
-  gst_pad_peer_query(sinkPad, query);
-  const gchar* const* answer = nullptr;
-  gst_spot_query_parse_names(query, &answer);
-  std::set<std::string> names;
-  for (; answer && *answer; ++answer)
-    names.insert(*answer);
-  return NameList({names.begin(), names.end()}, foldName);
-}
-
 std::string listed(const std::vector<std::string>& names) {
   constexpr size_t kMostListed = 50;
   std::string text;
@@ -38,10 +26,9 @@ void check(const std::string& property, const NameList& wanted, const NameList& 
   if (unknown.empty())
     return;
   if (known.empty()) {
-    throw Error(Error::Kind::Setting,
-                property + ": nothing upstream gives names, so nobody can be " + listed(unknown) +
-                    ". Put spotidentify with a gallery before this element, or spotimport with a "
-                    "file that has names.");
+    throw Error(Error::Kind::Setting, property +
+                                          ": nothing upstream gives names, so nobody can be " +
+                                          listed(unknown) + ". " + kHowToGetNames);
   }
   throw Error(Error::Kind::Setting, property + ": nobody in the gallery or track file is called " +
                                         listed(unknown) + ". The names there are " +
@@ -66,6 +53,17 @@ bool answerNames(GstQuery* query, const std::vector<std::string>& names) {
   std::ranges::transform(names, texts.begin(), &std::string::c_str);
   gst_spot_query_add_names(query, texts.data());
   return true;
+}
+
+NameList namesUpstream(GstPad* sinkPad) {
+  g_autoptr(GstQuery) query = gst_spot_query_new_names();
+  gst_pad_peer_query(sinkPad, query);
+  const gchar* const* answer = nullptr;
+  gst_spot_query_parse_names(query, &answer);
+  std::set<std::string> names;
+  for (; answer && *answer; ++answer)
+    names.insert(*answer);
+  return NameList({names.begin(), names.end()}, foldName);
 }
 
 void checkNames(GstPad* sinkPad, const Selection& selection) {

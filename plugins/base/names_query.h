@@ -12,14 +12,20 @@
 
 namespace spot::plugin {
 
+inline constexpr char kHowToGetNames[] =
+    "Put spotidentify with a gallery before this element, or spotimport with a file that has "
+    "names.";
+
 /// A NameList::Fold for which neither letter case nor Unicode's normal form matters.
 std::string foldName(std::string_view name);
 
 /// Adds to a names query those that an element can give to objects. False for any other query.
 bool answerNames(GstQuery* query, const std::vector<std::string>& names);
 
-/// Throws Error if `selection` has a name that no element upstream can give. They know theirs by
-/// the time that they send caps.
+/// All that the elements upstream can give, in order. They know theirs by the time they send caps.
+NameList namesUpstream(GstPad* sinkPad);
+
+/// Throws Error if `selection` has a name that is not among them.
 void checkNames(GstPad* sinkPad, const Selection& selection);
 
 }  // namespace spot::plugin

@@ -69,9 +69,13 @@ void addDerivedRegions(GstBuffer* buffer, const std::vector<Object>& ours) {
     region->id = regionId(ours, i);
     if (object.parent >= 0)
       region->parent_id = regionId(ours, object.parent);
-    gst_video_region_of_interest_meta_add_param(
-        region, gst_structure_new(kParam, "confidence", G_TYPE_DOUBLE, gdouble(object.confidence),
-                                  nullptr));
+    GstStructure* param =
+        gst_structure_new(kParam, "confidence", G_TYPE_DOUBLE, gdouble(object.confidence), nullptr);
+    if (object.person != PersonId::None)
+      gst_structure_set(param, "person", G_TYPE_UINT, guint(object.person), nullptr);
+    if (!object.name.empty())
+      gst_structure_set(param, "name", G_TYPE_STRING, object.name.c_str(), nullptr);
+    gst_video_region_of_interest_meta_add_param(region, param);
   }
 }
 

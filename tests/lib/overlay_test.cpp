@@ -133,6 +133,18 @@ TEST_F(OverlayTest, TextIsSetOnceAndLabelsStayText) {
   EXPECT_THAT(texts, ElementsAre("{id} 7", "{id} is #7 {x}"));
 }
 
+TEST_F(OverlayTest, ACaptionWithANameWaitsForOne) {
+  style.labels = true;
+  style.caption = "{name}, guest {person}";
+  apply();
+  Object object = face({100, 100, 80, 80}, 7);
+  object.person = PersonId(2);
+  draw({object});
+  object.name = "Zoë {id}";
+  draw({object});
+  EXPECT_THAT(texts, ElementsAre("face 7", "Zoë {id} 7", "Zoë {id}, guest 2"));
+}
+
 TEST_F(OverlayTest, APictureScalesWithItsObjectAndStaysWhole) {
   pinPicture();
   EXPECT_EQ(onlyBox({100, 100, 80, 80}), (Box{100, 120, 80, 40}));

@@ -67,6 +67,9 @@ TEST(Metadata, EachConfirmedObjectHasARegion) {
               ElementsAre(40, 60, 80, 100));
   EXPECT_EQ(regions[0]->id, 7);
   EXPECT_EQ(regions[1]->parent_id, 7);
+  const GstStructure* param = gst_video_region_of_interest_meta_get_param(regions[0], "spotter");
+  EXPECT_STREQ(gst_structure_get_string(param, "name"), "Zoë Müller");
+  EXPECT_EQ(g_value_get_uint(gst_structure_get_value(param, "person")), 3U);
 }
 
 TEST(Metadata, SurvivesElementsThatKeepTheGeometry) {
@@ -176,9 +179,14 @@ TEST(Metadata, ExportsWhatAnAnalyticsDetectorFound) {
 
 TEST(Metadata, AChainOfOurElementsWritesEachDetectionOnce) {
   const BufferPtr buffer = through("spotbackground objects=true ! spotbackground objects=true");
-  // Two confirmed objects, one of them tracked.
-  EXPECT_EQ(gst_analytics_relation_get_length(gst_buffer_get_analytics_relation_meta(buffer.get())),
-            3U);
+  // Two confirmed objects, one of them tracked and named.
+  GstAnalyticsRelationMeta* meta = gst_buffer_get_analytics_relation_meta(buffer.get());
+  EXPECT_EQ(gst_analytics_relation_get_length(meta), 4U);
+  GstAnalyticsClsMtd name;
+  ASSERT_TRUE(gst_analytics_relation_meta_get_direct_related(
+      meta, 0, GST_ANALYTICS_REL_TYPE_RELATE_TO, gst_analytics_cls_mtd_get_mtd_type(), nullptr,
+      &name));
+  EXPECT_STREQ(g_quark_to_string(gst_analytics_cls_mtd_get_quark(&name, 0)), "Zoë Müller");
 }
 
 TEST(Metadata, ObjectsCrossAUnixSocket) {

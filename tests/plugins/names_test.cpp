@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // People's names, in every element that selects by them or passes them on.
 #include <gmock/gmock.h>
+#include <gst/video/navigation.h>
 
 #include "base/names_query.h"
-#include "made_up_objects.h"
+#include "plugins/made_up_objects.h"
 
 namespace spot::test {
 namespace {
@@ -49,6 +50,41 @@ TEST(Names, ChooseWhatIsDrawn) {
     ASSERT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_OK) << harness.error();
     EXPECT_GT(iou(painted(harness.pull()), Box{40, 100, 40, 40}), 0.7) << choice;
   }
+}
+
+TEST(Names, ACaptionThatCanNeverBeFilledInIsWarnedOf) {
+  Harness harness("spotoverlay caption={name}", kGrayStage);
+  harness.push(blankBuffer(kGrayStage), sceneWith({}));
+  EXPECT_THAT(harness.warnings(), testing::ElementsAre(HasSubstr("spotidentify")));
+}
+
+std::string whoIn(const GstStructure* message) {
+  guint person = 0;
+  gst_structure_get_uint(message, "person", &person);
+  return std::to_string(person) + " " + gst_structure_get_string(message, "name");
+}
+
+TEST(Names, AClickOnABodyTellsWhoseItIs) {
+  Scene scene = kTwoPeople;
+  scene.objects.push_back({{200, 90, 80, 140}, "person"});
+  scene.objects[1].parent = 2;
+  Harness harness("spotclick", kGrayStage);
+  harness.push(blankBuffer(kGrayStage), scene);
+  gst_harness_push_upstream_event(harness.get(), gst_navigation_event_new_mouse_button_press(
+                                                     1, 240, 200, GST_NAVIGATION_MODIFIER_NONE));
+  EXPECT_EQ(whoIn(harness.messages("spot-click").at(0)), "12 Bo");
+}
+
+TEST(Names, StayWithATrackUntilItIsLost) {
+  Harness harness("spottrack", kGrayStage);
+  for (int frame = 0; frame < 5; ++frame)
+    EXPECT_EQ(harness.analyse(blankBuffer(kGrayStage), kTwoPeople).objects.at(1).name, "Bo");
+  EXPECT_EQ(whoIn(harness.messages("spot-track").at(1)), "12 Bo");
+  Object last;
+  for (int frame = 0; frame < 25; ++frame)
+    last = harness.analyse(blankBuffer(kGrayStage), sceneWith({})).objects.at(1);
+  EXPECT_EQ(last.state, ObjectState::Lost);
+  EXPECT_FALSE(isIdentified(last));
 }
 
 class Selecting : public testing::TestWithParam<std::string> {};

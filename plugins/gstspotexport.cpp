@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/scene_meta.h"
+#include "base/selection_properties.h"
 #include "base/video_element.h"
 #include "formats/exporter.h"
 #include "framestamps.h"
@@ -26,14 +27,12 @@
 namespace spot::plugin {
 namespace {
 
-struct ExportSettings {
+struct ExportSettings : SelectionSettings {
   formats::ExportFormat format = formats::ExportFormat::Json;
   bool events = false;
   bool unconfirmed = false;
   std::string source;
   std::string startTime;
-  std::string ids;
-  std::string labels;
 };
 
 std::string validUtf8(const std::string& text) {
@@ -69,26 +68,27 @@ class Export : public Configured<ExportSettings, VideoElement> {
          {formats::ExportFormat::WebVtt, "webvtt", "A WebVTT metadata track with JSON in its cues"},
          {formats::ExportFormat::Onvif, "onvif", "ONVIF metadata, one document a buffer"}},
         kWhileStopped);
-    element.flag("events",
-                 "With format=json, write only when a track starts, is lost, found or ends",
-                 &Settings::events, kWhileStopped);
-    element.flag("unconfirmed", "Write tentative and lost objects too, as redaction needs",
-                 &Settings::unconfirmed);
+    element.flag(
+        "events",
+        "With format=json, write only when a track starts, is lost, found, identified or ends",
+        &Settings::events, kWhileStopped);
+    element.flag(
+        "unconfirmed",
+        "Write tentative and lost objects too, and in JSON Lines all else that redaction reads",
+        &Settings::unconfirmed);
     element.text("source", "A name for the camera or programme, written with every frame",
                  &Settings::source, kWhileStopped);
     element.text("start-time",
                  "The wall-clock time of stream time 0 in ISO 8601, if frames have none",
                  &Settings::startTime);
-    element.text("ids", "Write only the objects with these ids (empty = all)", &Settings::ids);
-    element.text("labels", "Write only the objects with these labels (empty = all)",
-                 &Settings::labels);
+    describeSelection(element);
   }
 
  private:
   void configure(const Settings& next, const Names& /*changed*/) override {
     if (next.events && next.format != formats::ExportFormat::Json)
       throw Error(Error::Kind::Setting, "events=true needs format=json.");
-    Selection selection(next.ids, next.labels, "");
+    Selection selection = next.checkedSelection(transform()->sinkpad);
     startTime_ = parseStartTime(next.startTime);
     options_.selection = std::move(selection);
     options_.unconfirmed = next.unconfirmed;
@@ -102,6 +102,8 @@ class Export : public Configured<ExportSettings, VideoElement> {
     frames_ = {};
     pts_ = duration_ = GST_CLOCK_TIME_NONE;
   }
+
+  void restart() override { checkNames(transform()->sinkpad, options_.selection); }
 
   CapsPtr transformCaps(GstPadDirection direction, GstCaps* caps) const override {
     if (gst_caps_is_empty(caps))
@@ -158,9 +160,12 @@ class Export : public Configured<ExportSettings, VideoElement> {
       record.scene.size = buffer.size();
       record.scene.objects = readForeignObjects(buffer.get());
       record.analyzed = !record.scene.objects.empty();
+      record.scene.coverage.merge(LabelCoverage::whole(kAnyLabel, buffer.size()));
     }
-    for (Object& object : record.scene.objects)
+    for (Object& object : record.scene.objects) {
       object.label = validUtf8(object.label);
+      object.name = validUtf8(object.name);
+    }
     return record;
   }
 

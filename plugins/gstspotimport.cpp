@@ -3,7 +3,8 @@
  * SECTION:element-spotimport
  *
  * Puts the objects of a track file back on the video: JSON Lines from spotexport, found by stream
- * time or timecode and scaled to the frame, or MOTChallenge rows, found by frame number.
+ * time or timecode and scaled to the frame, or MOTChallenge rows, found by frame number. Boxes
+ * that were typed for only a few frames are followed in the picture from each to the next.
  *
  * ```
  * gst-launch-1.0 filesrc location=input.mp4 ! decodebin ! spotter ! spotexport ! \
@@ -14,11 +15,15 @@
  */
 #include "gstspotimport.h"
 
+#include <mutex>
+
 #include "base/error.h"
+#include "base/names_query.h"
 #include "base/video_element.h"
 #include "formats/track_file.h"
 #include "framestamps.h"
 #include "search/foreign_detector.h"
+#include "tracking/keyframe_follower.h"
 
 namespace spot::plugin {
 namespace {
@@ -26,6 +31,7 @@ namespace {
 struct ImportSettings {
   std::string location;
   formats::Match match = formats::Match::Auto;
+  formats::Follow follow = formats::Follow::Auto;
   std::string label = "object";
 };
 
@@ -45,6 +51,11 @@ class Import : public Configured<ImportSettings, VideoElement> {
                     {formats::Match::Time, "time", "Stream time"},
                     {formats::Match::Timecode, "timecode", "SMPTE timecode"},
                     {formats::Match::Frame, "frame", "The frame's number"}});
+    element.choice("follow", "Whether to follow each id in the picture from one box to its next",
+                   &Settings::follow, "GstSpotImportFollow",
+                   {{formats::Follow::Auto, "auto", "If the file has boxes for only a few frames"},
+                    {formats::Follow::Always, "always", "Whatever the file"},
+                    {formats::Follow::Never, "never", "Take the file as it is"}});
     element.text("default-label", "The label of objects that have none, as in MOT files",
                  &Settings::label);
   }
@@ -53,10 +64,23 @@ class Import : public Configured<ImportSettings, VideoElement> {
   void configure(const Settings& next, const Names& /*changed*/) override {
     if (next.location.empty())
       throw Error(Error::Kind::Setting, "No track file is named. Set the location property.");
-    file_ = formats::TrackFile::open(next.location, next.match);
+    file_ = formats::TrackFile::open(next.location, next.match,
+                                     {next.follow, next.label, search::weightOfForeignScore});
     continues_ = false;
-    for (const std::string& warning : file_->warnings())
-      warn(warning);
+    warned_ = 0;
+    postWarnings();
+    const std::lock_guard lock(mutex_);
+    names_ = file_->names();
+  }
+
+  void postWarnings() {
+    for (const std::vector<std::string> warnings = file_->warnings(); warned_ < warnings.size();)
+      warn(warnings[warned_++]);
+  }
+
+  bool answerQuery(GstQuery* query) override {
+    const std::lock_guard lock(mutex_);
+    return answerNames(query, names_);
   }
 
   void stop() override {
@@ -71,13 +95,18 @@ class Import : public Configured<ImportSettings, VideoElement> {
       frames_.relocate();
     else if (GST_BUFFER_IS_DISCONT(buffer.get()))
       frames_.countDropped(timing, format().framePeriod());
+    const bool continues = std::exchange(continues_, true) && timing.continues;
     std::optional<Scene> imported =
         file_->sceneAt({.frame = frames_.next(timing, transform()->segment, format().framePeriod()),
                         .time = timing.streamTime,
                         .duration = timing.duration,
                         .timecode = timecodeOf(buffer.get()),
                         .size = buffer.size(),
-                        .continues = std::exchange(continues_, true) && timing.continues});
+                        .continues = continues});
+    if (!continues) {
+      follower_.restart();
+      postWarnings();
+    }
     sawFrame_ = true;
     if (!imported) {
       GST_LOG_OBJECT(owner(), "no line for %" GST_TIME_FORMAT,
@@ -85,10 +114,9 @@ class Import : public Configured<ImportSettings, VideoElement> {
       return;
     }
     coveredFrame_ = true;
-    for (Object& object : imported->objects) {
-      if (object.label.empty())
-        object.label = settings().label;
-      object.weight = search::weightOfForeignScore(object.confidence);
+    if (const std::vector<Span>& spans = file_->spans(); !spans.empty()) {
+      GST_LOG_OBJECT(owner(), "following %zu objects between keyframes", spans.size());
+      follower_.update(buffer.picture(), {timing.elapsed, buffer.pace()}, spans, *imported);
     }
     if (const std::optional<Scene> upstream = buffer.scene())
       addUpstream(*imported, *upstream);
@@ -103,6 +131,7 @@ class Import : public Configured<ImportSettings, VideoElement> {
     }
     scene.coverage.merge(upstream.coverage);
     scene.cut |= upstream.cut;
+    scene.gradual |= upstream.gradual;
   }
 
   bool takeDownstreamEvent(GstEvent* event) override {
@@ -112,10 +141,15 @@ class Import : public Configured<ImportSettings, VideoElement> {
   }
 
   std::unique_ptr<formats::TrackFile> file_;
+  size_t warned_ = 0;  ///< Of the file's warnings.
   FrameCounter frames_;
+  tracking::KeyframeFollower follower_;
   bool continues_ = false;  ///< The file was asked about the frame before.
   bool sawFrame_ = false;
   bool coveredFrame_ = false;
+
+  std::mutex mutex_;  // Guards the next. Nothing is locked while it is held.
+  std::vector<std::string> names_;
 };
 
 }  // namespace

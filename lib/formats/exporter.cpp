@@ -67,7 +67,7 @@ Exporter::Pieces Exporter::write(Record record, const ExportOptions& options) {
       if (options.eventsOnly)
         pieces = eventLines(record, inAnyState);
       else
-        pieces.push_back(jsonLine(record));
+        pieces.push_back(jsonLine(record, options.unconfirmed ? Detail::Exact : Detail::Brief));
       break;
     case ExportFormat::Mot:
       if (!scene.objects.empty())
@@ -137,19 +137,23 @@ Exporter::Pieces Exporter::webVtt(const Record& record) {
 }
 
 Exporter::Pieces Exporter::onvif(const Record& record, const std::vector<Object>& objects) {
+  using enum ExportEvent::Kind;
   if (!record.analyzed)
     return {};
   std::vector<TrackId> ended;
+  std::vector<Object> recognized;
   for (const ExportEvent& event : events_.update(objects)) {
     // A file's ids may come back after a gap, and a deleted one must not.
-    if (event.kind == ExportEvent::Kind::End && event.object.origin != ObjectOrigin::Imported)
+    if (event.kind == End && event.object.origin != ObjectOrigin::Imported)
       ended.push_back(event.object.id);
+    else if (event.kind != End && event.kind != Lost && !event.object.name.empty())
+      recognized.push_back(event.object);
   }
   // One empty frame says that the last object has gone.
   const bool hasObjects = !record.scene.objects.empty();
   if (!std::exchange(hadObjects_, hasObjects) && !hasObjects && ended.empty())
     return {};
-  return {onvifDocument(record, ended)};
+  return {onvifDocument(record, ended, recognized)};
 }
 
 void Exporter::warnOnce(const char* text) {

@@ -15,15 +15,15 @@ enum class ExportFormat { Json, Mot, WebVtt, Onvif };
 struct ExportOptions {
   ExportFormat format = ExportFormat::Json;
   bool eventsOnly = false;   ///< For JSON.
-  bool unconfirmed = false;  ///< Write tentative and lost objects too.
+  bool unconfirmed = false;  ///< Write tentative and lost objects too, and JSON Lines exactly.
   Selection selection;
 };
 
 /// Turns a stream's records into text.
 class Exporter {
  public:
-  /// Each is whole in itself: a line, a frame's rows, a cue or a document. Their labels and source
-  /// must be UTF-8.
+  /// Each is whole in itself: a line, a frame's rows, a cue or a document. Their labels, names and
+  /// source must be UTF-8.
   using Pieces = std::vector<std::string>;
 
   /// There may be nothing to say about a frame.

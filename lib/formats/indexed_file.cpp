@@ -3,13 +3,23 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "base/error.h"
 #include "scene/placement.h"
 
 namespace spot::formats {
+namespace {
 
-void IndexedFile::load() {
+/// GLib keeps every name that reaches a buffer for as long as the process lives.
+constexpr size_t kMostNames = 100'000;
+/// They are all kept in memory.
+constexpr size_t kMostKeyframes = 1'000'000;
+
+}  // namespace
+
+void IndexedFile::load(const ImportOptions& options) {
+  options_ = options;
   LineReader lines(*input_);
   try {
     while (const std::optional<Line> line = lines.next()) {
@@ -31,9 +41,17 @@ void IndexedFile::load() {
   finish();
 }
 
-void IndexedFile::addEntry(std::int64_t key, const Line& line, bool cut, std::int64_t frame) {
-  entries_.push_back(
-      {key, line.offset, std::uint32_t(line.text.size()), cut, std::uint32_t(frame)});
+IndexedFile::Entry& IndexedFile::addEntry(std::int64_t key, const Line& line) {
+  return entries_.emplace_back(Entry{key, line.offset, std::uint32_t(line.text.size())});
+}
+
+void IndexedFile::noteObject(std::int64_t key, TrackId id, const std::string& name) {
+  if (!name.empty() && names_.insert(name).second && names_.size() > kMostNames)
+    throw Damage("the file has more than 100000 different names.");
+  if (id == TrackId::None)
+    return;
+  Extent& extent = extents_.try_emplace(id, Extent{key, key}).first->second;
+  extent = {std::min(extent.first, key), std::max(extent.last, key), extent.boxes + 1};
 }
 
 std::string_view IndexedFile::read(const Entry& entry) {
@@ -44,28 +62,102 @@ std::string_view IndexedFile::read(const Entry& entry) {
   return text_;
 }
 
+void IndexedFile::fillIn(Object& object) const {
+  if (object.label.empty())
+    object.label = options_.label;
+  if (std::isnan(object.weight))
+    object.weight = options_.weightOf(object.confidence);
+}
+
+Scene IndexedFile::fitted(Scene scene, Size size) const {
+  for (Object& object : scene.objects)
+    fillIn(object);
+  const Size from = scene.size.empty() ? size : scene.size;
+  moveScene(scene, size, [&](const BoxF& box) { return rescaled(box, from, size); });
+  clipScene(scene);
+  return scene;
+}
+
 std::optional<Scene> IndexedFile::sceneAt(const Playhead& playhead) {
-  std::optional<Scene> scene;
   try {
-    scene = find(playhead);
+    if (period_ == Duration::zero()) {
+      period_ = playhead.duration;
+      judge();
+    }
+    Answer answer = find(playhead);
+    return keyframes_ ? betweenKeyframes(std::move(answer), playhead) : std::move(answer.scene);
   } catch (const Damage&) {
     throw Error(
         Error::Kind::File,
         name_ + " was rewritten while it played. Save it under a new name, and set location.");
   }
-  if (!scene)
-    return scene;
-  for (Object& object : scene->objects)
-    object.origin = ObjectOrigin::Imported;
-  const Size from = scene->size.empty() ? playhead.size : scene->size;
-  moveScene(*scene, playhead.size,
-            [&](const BoxF& box) { return rescaled(box, from, playhead.size); });
-  for (LabelCoverage& searched : scene->coverage.labels) {
-    if (searched.lag == Duration::zero())
-      searched.areas = {BoxF::of(playhead.size)};
+}
+
+/// Whether the boxes are keyframes.
+void IndexedFile::judge() {
+  std::vector<TrackId> sparse;
+  size_t dense = 0;
+  for (const auto& [id, extent] : std::exchange(extents_, {})) {
+    const double frames = positionOf(extent.last, period_) - positionOf(extent.first, period_) + 1;
+    if (2 * extent.boxes <= std::llround(frames))
+      sparse.push_back(id);
+    else
+      dense += extent.boxes > 1;
   }
-  clipScene(*scene);
-  return scene;
+  const bool typed = !sparse.empty() && sparse.size() >= dense && leavesOutFrames();
+  if (options_.follow == Follow::Always || (options_.follow == Follow::Auto && typed)) {
+    loadKeyframes();
+  } else if (options_.follow == Follow::Auto && !sparse.empty() && listsLostObjects()) {
+    warn("id " + std::to_string(std::uint32_t(sparse.front())) +
+         " has boxes on only a few frames, and the lines between them say that it is not there. "
+         "To have it followed, move its boxes to a file of their own, for a second spotimport.");
+  }
+}
+
+/// Lines that are numbered one after the other leave out nothing, whatever their times.
+bool IndexedFile::leavesOutFrames() const {
+  const auto apart = [&](const Entry& a, const Entry& b) {
+    return b.frame != a.frame + 1 &&
+           std::llround(positionOf(b.key, period_) - positionOf(a.key, period_)) > 1;
+  };
+  return std::ranges::adjacent_find(entries_, apart) != entries_.end();
+}
+
+void IndexedFile::loadKeyframes() {
+  Keyframes keyframes;
+  size_t boxes = 0;
+  bool tookAll = true;
+  for (auto first = entries_.begin(); first != entries_.end();) {
+    const auto end = std::ranges::upper_bound(entries_, first->key, {}, &Entry::key);
+    Scene scene = sceneOf({first, end});
+    boxes += scene.objects.size();
+    if (boxes > kMostKeyframes)
+      throw Error(Error::Kind::File,
+                  name_ + " has more than 1000000 boxes to follow. Split it, or set follow=never.");
+    for (Object& object : scene.objects)
+      fillIn(object);
+    tookAll &= keyframes.add(positionOf(first->key, period_), scene);
+    first = end;
+  }
+  keyframes_ = std::move(keyframes);
+  if (!tookAll)
+    warn(
+        "a box without an id of its own holds for its frame only. Give it one to have it "
+        "followed.");
+}
+
+std::optional<Scene> IndexedFile::betweenKeyframes(Answer answer, const Playhead& playhead) {
+  const double position = positionOf(playhead, period_);
+  spans_ = keyframes_->spansAt(position, playhead.size);
+  const bool lost = cutOff_ && position > positionOf(entries_.back().key, period_);
+  if (!answer.hasLine && !lost)
+    answer.scene.emplace().size = playhead.size;
+  if (!answer.scene)
+    return std::nullopt;
+  answer.scene->coverage = {{LabelCoverage::whole(kAnyLabel, playhead.size)}};
+  for (Span& span : spans_)
+    span.absent = answer.saysNothing;
+  return std::move(answer.scene);
 }
 
 }  // namespace spot::formats

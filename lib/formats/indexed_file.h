@@ -2,6 +2,8 @@
 // What the readers of the two kinds of track file share.
 #pragma once
 
+#include <map>
+#include <set>
 #include <span>
 
 #include "formats/line_reader.h"
@@ -15,18 +17,27 @@ class IndexedFile : public TrackFile {
       : input_(std::move(input)), name_(std::move(name)) {}
 
   /// Checks and indexes the whole file.
-  void load();
+  void load(const ImportOptions& options);
 
   std::optional<Scene> sceneAt(const Playhead& playhead) final;
+  const std::vector<Span>& spans() const final { return spans_; }
+  std::vector<std::string> names() const final { return {names_.begin(), names_.end()}; }
   std::vector<std::string> warnings() const final { return warnings_; }
 
  protected:
   struct Entry {
     std::int64_t key = 0;
     std::int64_t offset = 0;
-    std::uint32_t length : 31 = 0;
+    std::uint32_t length : 30 = 0;
     bool cut : 1 = false;
+    bool gradual : 1 = false;
     std::uint32_t frame = 0;  ///< The low bits of its number, to tell apart frames with one key.
+  };
+
+  struct Answer {
+    std::optional<Scene> scene{};  ///< At the playhead's size.
+    bool hasLine = false;
+    bool saysNothing = false;  ///< Its line lists no object, not even outside the frame.
   };
 
   /// Takes each line in turn, and calls addEntry() for those that hold a frame. Throws Damage.
@@ -34,23 +45,57 @@ class IndexedFile : public TrackFile {
   /// After the last line, with the entries in order. There is at least one.
   virtual void finish() = 0;
   /// Throws Damage if a line is no longer what it was.
-  virtual std::optional<Scene> find(const Playhead& playhead) = 0;
+  virtual Answer find(const Playhead& playhead) = 0;
+  /// What the entries with one key hold, as the file has it. Throws Damage likewise.
+  virtual Scene sceneOf(std::span<const Entry> sameKey) = 0;
+  /// In frames, for a video whose frames last `period`.
+  virtual double positionOf(std::int64_t key, Duration /*period*/) const { return double(key); }
+  virtual double positionOf(const Playhead& playhead, Duration /*period*/) const {
+    return double(playhead.frame);
+  }
+  /// Whether a tracker wrote it, which reports each id on every frame from its first to its last.
+  virtual bool listsLostObjects() const { return false; }
 
-  void addEntry(std::int64_t key, const Line& line, bool cut = false, std::int64_t frame = 0);
+  Entry& addEntry(std::int64_t key, const Line& line);
+  /// Throws Damage.
+  void noteObject(std::int64_t key, TrackId id, const std::string& name = {});
+  /// `scene` in a frame of `size`, with what the file leaves unsaid filled in.
+  Scene fitted(Scene scene, Size size) const;
   /// In the order of their keys, then of their frames, then of the file.
   std::span<const Entry> entries() const { return entries_; }
   /// The text lasts until the next call.
   std::string_view read(const Entry& entry);
+  const std::string& defaultLabel() const { return options_.label; }
   bool cutOff() const { return cutOff_; }
   void warn(const std::string& text) { warnings_.push_back(name_ + ": " + text); }
 
  private:
+  /// The keys of an id's first and last boxes, and how many it has.
+  struct Extent {
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+    std::int64_t boxes = 0;
+  };
+
+  void fillIn(Object& object) const;
+  void judge();
+  bool leavesOutFrames() const;
+  void loadKeyframes();
+  std::optional<Scene> betweenKeyframes(Answer answer, const Playhead& playhead);
+
   std::unique_ptr<std::istream> input_;
   std::string name_;
   std::vector<Entry> entries_;
   std::string text_;
   bool cutOff_ = false;
   std::vector<std::string> warnings_;
+  ImportOptions options_;
+  std::set<std::string> names_;
+
+  std::map<TrackId, Extent> extents_;  ///< Until judge(), which needs the period.
+  Duration period_{};                  ///< Of the first frame that is asked about.
+  std::optional<Keyframes> keyframes_;
+  std::vector<Span> spans_;
 };
 
 inline bool isComment(std::string_view line) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <algorithm>
 #include <charconv>
-#include <unordered_set>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -31,6 +31,13 @@ std::optional<std::int64_t> keyOfTimecode(std::string_view timecode) {
   return timecode.empty() ? std::optional(key) : std::nullopt;
 }
 
+/// Near enough to move a box by: the numbers that drop-frame leaves out are counted.
+double framesOfTimecode(std::int64_t key, Duration period) {
+  const auto part = [&](std::int64_t unit) { return double(key / unit % 1000); };
+  const double seconds = (part(1'000'000'000) * 60 + part(1'000'000)) * 60 + part(1000);
+  return seconds * std::ceil(1 / inSeconds(period) - 0.01) + part(1);
+}
+
 class JsonFile : public IndexedFile {
  public:
   JsonFile(std::unique_ptr<std::istream> input, std::string name, Match match)
@@ -51,45 +58,91 @@ class JsonFile : public IndexedFile {
       throw Damage("it is from the source " + quoted(frame.source) + ", after lines from " +
                    quoted(source_) + ". Give each source a file of its own.");
     }
-    for (const Object& object : frame.scene.objects)
-      labels_.insert(std::hash<std::string>()(object.label));
-    if (labels_.size() > kMostLabels)
+    const std::int64_t key = keyOf(frame);
+    for (const Object& object : frame.scene.objects) {
+      noteObject(key, object.id, object.name);
+      labels_.insert(object.label);
+    }
+    for (const LabelCoverage& searched : frame.scene.coverage.labels)
+      searchedLabels_.insert(lowered(searched.label));
+    if (labels_.size() > kMostLabels || searchedLabels_.size() > kMostLabels)
       throw Damage("the file has more than 100000 different labels.");
-    addEntry(keyOf(frame), line, frame.scene.cut, frame.frame.value_or(0));
+    if (frame.duration && *frame.duration > 0s)
+      shortest_ = std::min(shortest_.value_or(Duration::max()), *frame.duration);
+    Entry& entry = addEntry(key, line);
+    entry.cut = frame.scene.cut;
+    entry.gradual = frame.scene.gradual;
+    entry.frame = std::uint32_t(frame.frame.value_or(0));
   }
 
   void finish() override {
-    labels_ = {};
+    constexpr size_t kMostUsersLabels = 100;
+    for (const std::string& label : std::exchange(labels_, {})) {
+      if (usersLabels_.size() < kMostUsersLabels && !searchedLabels_.contains(kAnyLabel) &&
+          !searchedLabels_.contains(lowered(label)))
+        usersLabels_.push_back(label.empty() ? defaultLabel() : label);
+    }
     if (std::ranges::adjacent_find(entries(), {}, placeOf) != entries().end())
       warn("some frames have more than one line, of which the last in the file is used.");
   }
 
-  std::optional<Scene> find(const Playhead& playhead) override {
-    // Containers round times to the millisecond, each in its own way.
-    const Duration slack =
-        match_ == Match::Time ? std::min<Duration>(2ms, playhead.duration / 4) : 0s;
+  Answer find(const Playhead& playhead) override {
+    const Duration slack = slackOf(playhead);
     const std::int64_t key = keyOf(playhead);
     const size_t passed = entriesUpTo(key, slack.count(), playhead.frame);
     // A cut is reported once, whether the video has more frames than the file or fewer.
     const size_t before = std::exchange(passed_, passed);
     if (passed == 0)
-      return std::nullopt;
-    const size_t firstNew = playhead.continues ? std::min(before, passed) : passed - 1;
-    const bool cut = std::ranges::any_of(entries().first(passed).subspan(firstNew),
-                                         [](const Entry& entry) { return entry.cut; });
+      return {};
+    const auto fresh =
+        entries().first(passed).subspan(playhead.continues ? std::min(before, passed) : passed - 1);
 
     const Entry& entry = entries()[passed - 1];
     if (match_ != Match::Time && entry.key != key)
-      return std::nullopt;
+      return {};
+    JsonFrame frame = frameOf(entry);
+    const Duration covered = std::max(frame.duration.value_or(playhead.duration), 2 * slack + 1ns);
+    if (Duration(key - entry.key) + slack >= covered)
+      return {};
+    if (!frame.analyzed)
+      return {.hasLine = true};
+    const bool saysNothing = frame.scene.objects.empty();
+    Scene scene = fitted(std::move(frame.scene), playhead.size);
+    scene.cut = std::ranges::any_of(fresh, [](const Entry& one) { return one.cut; });
+    scene.gradual = std::ranges::any_of(fresh, [](const Entry& one) { return one.gradual; });
+    if (!frame.statesCoverage)
+      scene.coverage.merge(LabelCoverage::whole(kAnyLabel, playhead.size));
+    for (const std::string& label : usersLabels_) {
+      if (!scene.coverage.find(label))
+        scene.coverage.merge(LabelCoverage::whole(label, playhead.size));
+    }
+    return {std::move(scene), true, saysNothing};
+  }
+
+  JsonFrame frameOf(const Entry& entry) {
     JsonFrame frame = parseJsonLine(read(entry));
     if (keyOf(frame) != entry.key)
       throw Damage("it is another frame's");
-    const Duration covered = std::max(frame.duration.value_or(playhead.duration), 2 * slack + 1ns);
-    if (!frame.analyzed || Duration(key - entry.key) + slack >= covered)
-      return std::nullopt;
-    frame.scene.cut = cut;
-    frame.scene.coverage.merge({.lag = 0s});
-    return std::move(frame.scene);
+    return frame;
+  }
+
+  Scene sceneOf(std::span<const Entry> sameKey) override { return frameOf(sameKey.back()).scene; }
+
+  double positionOf(std::int64_t key, Duration period) const override {
+    if (match_ == Match::Time)
+      return inSeconds(Duration(key)) / inSeconds(std::max(period, shortest_.value_or(period)));
+    return match_ == Match::Timecode ? framesOfTimecode(key, period) : double(key);
+  }
+
+  double positionOf(const Playhead& playhead, Duration period) const override {
+    return positionOf(keyOf(playhead) + slackOf(playhead).count(), period);
+  }
+
+  bool listsLostObjects() const override { return !searchedLabels_.empty(); }
+
+  /// Containers round times to the millisecond, each in its own way.
+  Duration slackOf(const Playhead& playhead) const {
+    return match_ == Match::Time ? std::min<Duration>(2ms, playhead.duration / 4) : 0s;
   }
 
   static Place placeOf(const Entry& entry) { return {entry.key, entry.frame}; }
@@ -132,8 +185,12 @@ class JsonFile : public IndexedFile {
 
   Match match_;
   std::string source_;
-  std::unordered_set<size_t> labels_;
-  size_t passed_ = 0;  ///< How many entries lie at or before the last playhead.
+  std::set<std::string> labels_;          ///< Of objects, until finish().
+  std::set<std::string> searchedLabels_;  ///< In lower case.
+  /// Those that no detector searched for. The user added them, and is taken at their word.
+  std::vector<std::string> usersLabels_;
+  std::optional<Duration> shortest_;  ///< Of the lines' durations.
+  size_t passed_ = 0;                 ///< How many entries lie at or before the last playhead.
 };
 
 }  // namespace

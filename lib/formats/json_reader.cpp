@@ -17,6 +17,7 @@ using Json = nlohmann::json;
 
 constexpr int kDeepest = 64;
 constexpr double kLatestSeconds = 2e9;
+constexpr size_t kMostSearchedLabels = 1000;
 
 struct Null {};
 struct List {};
@@ -39,6 +40,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
       if (parent >= int(scene.objects.size()) || parent == i)
         throw Damage(R"("parent" must be the place of another of its "objects", from 0.)");
     }
+    restoreExactBoxes();
     return std::move(frame_);
   }
 
@@ -58,13 +60,18 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
   }
 
   bool end_object() override {
-    if (--depth_ == kInList && inObjects_ && !wellFormed(frame_.scene.objects.back().box))
-      throw Damage(R"(an object needs "x", "y", and a "width" and "height" above zero.)");
+    if (--depth_ == kInList && list_ == Listed::Objects)
+      finishObject(frame_.scene.objects.back());
+    else if (depth_ == kInList && list_ == Listed::Coverage)
+      finishCoverage(frame_.scene.coverage.labels.back());
     return true;
   }
 
   bool end_array() override {
-    inObjects_ &= --depth_ != kInFrame;
+    if (--depth_ == kInFrame)
+      list_ = Listed::Nothing;
+    else if (depth_ == kInItem)
+      numbers_ = nullptr;
     return true;
   }
 
@@ -77,8 +84,17 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
   }
 
  private:
-  enum Depth { kOutside, kInFrame, kInList, kInObject };
+  enum Depth { kOutside, kInFrame, kInList, kInItem };
+  enum class Listed { Nothing, Objects, Coverage };
   using Value = std::variant<Null, bool, double, std::string_view, List, Map>;
+
+  /// What is known of an object or a label's coverage only once it is closed.
+  struct Item {
+    std::vector<float> exact;
+    std::vector<float> landmarks;
+    std::vector<float> areas;
+    bool statesOrigin = false;
+  };
 
   bool descend() {
     if (++depth_ > kDeepest)
@@ -93,10 +109,14 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
       throw Damage("it is not a JSON object. Put each frame on a line, as \"jq -c '.[]'\" does.");
     if (depth_ == kInFrame && present)
       setInFrame();
-    else if (depth_ == kInList && inObjects_)
-      addObject();
-    else if (depth_ == kInObject && inObjects_ && present)
+    else if (depth_ == kInList && list_ != Listed::Nothing)
+      addItem();
+    else if (depth_ == kInItem && list_ == Listed::Objects && present)
       setInObject(frame_.scene.objects.back());
+    else if (depth_ == kInItem && list_ == Listed::Coverage && present)
+      setInCoverage(frame_.scene.coverage.labels.back());
+    else if (numbers_ && std::holds_alternative<double>(value))
+      numbers_->push_back(coordinate());
     return true;
   }
 
@@ -117,6 +137,8 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
       frame_.scene.size.height = int(whole(1, kLargestCoordinate));
     } else if (key == "cut") {
       frame_.scene.cut = as<bool>("true or false");
+    } else if (key == "gradual") {
+      frame_.scene.gradual = as<bool>("true or false");
     } else if (key == "analyzed") {
       frame_.analyzed = as<bool>("true or false");
     } else if (key == "timecode") {
@@ -125,18 +147,34 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
       frame_.source = as<std::string_view>("text");
     } else if (key == "objects") {
       as<List>("a list");
-      hasObjects_ = inObjects_ = true;
+      hasObjects_ = true;
+      list_ = Listed::Objects;
+    } else if (key == "coverage") {
+      as<List>("a list");
+      frame_.statesCoverage = true;
+      list_ = Listed::Coverage;
     } else if (key == "event") {
       isEvent_ = true;
     }
   }
 
-  void addObject() {
-    key_ = "objects";
+  void addItem() {
+    key_ = list_ == Listed::Objects ? "objects" : "coverage";
     as<Map>("a list of objects in braces");
-    if (frame_.scene.objects.size() == kMostObjectsInFrame)
+    Scene& scene = frame_.scene;
+    item_ = {};
+    if (list_ == Listed::Coverage) {
+      if (scene.coverage.labels.size() == kMostSearchedLabels)
+        throw Damage(R"(its "coverage" has more than 1000 labels.)");
+      scene.coverage.labels.emplace_back();
+      return;
+    }
+    if (scene.objects.size() == kMostObjectsInFrame)
       throw Damage("it has more than 100000 objects.");
-    frame_.scene.objects.emplace_back().box = {NAN, NAN, 0, 0};
+    scene.objects.push_back({.box = {NAN, NAN, 0, 0},
+                             .label = {},
+                             .origin = ObjectOrigin::Imported,
+                             .weight = kUnstatedWeight});
   }
 
   void setInObject(Object& object) {
@@ -158,7 +196,91 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
     else if (key == "parent")
       object.parent = int(whole(0, kMostObjectsInFrame));
     else if (key == "state")
-      object.state = state();
+      object.state = ObjectState(oneOf(kStateNames));
+    else if (key == "person")
+      object.person = PersonId(whole(1, UINT32_MAX));
+    else if (key == "name")
+      object.name = trimmed(text());
+    else
+      setDetail(object);
+  }
+
+  void setDetail(Object& object) {
+    const std::string_view key = key_;
+    if (key == "origin") {
+      object.origin = ObjectOrigin(oneOf(kOriginNames));
+      item_.statesOrigin = true;
+    } else if (key == "weight") {
+      object.weight = coordinate();
+    } else if (key == "box_error") {
+      object.boxError = coordinate();
+    } else if (key == "exact") {
+      collectIn(item_.exact);
+    } else if (key == "landmarks") {
+      collectIn(item_.landmarks);
+    }
+  }
+
+  void finishObject(Object& object) {
+    if (!wellFormed(object.box))
+      throw Damage(R"(an object needs "x", "y", and a "width" and "height" above zero.)");
+    if (item_.statesOrigin && std::isnan(object.weight))
+      object.weight = 0;
+    // Another tool's landmarks, of another number, are not ours.
+    if (Landmarks points; item_.landmarks.size() == 2 * points.size()) {
+      for (size_t i = 0; i < points.size(); ++i)
+        points[i] = {item_.landmarks[2 * i], item_.landmarks[2 * i + 1]};
+      object.landmarks = points;
+    }
+    if (item_.exact.size() == 4)
+      exactBoxes_.emplace_back(frame_.scene.objects.size() - 1, boxAt(item_.exact, 0));
+  }
+
+  /// Where somebody has edited a box, what was found in the old one no longer holds.
+  void restoreExactBoxes() {
+    const Size size = frame_.scene.size;
+    for (const auto& [index, exact] : exactBoxes_) {
+      Object& object = frame_.scene.objects[index];
+      if (!size.empty() && !exact.empty() && toFloat(wholePixels(exact, size)) == object.box)
+        object.box = exact;
+      else
+        object.landmarks.reset();
+    }
+  }
+
+  void setInCoverage(LabelCoverage& searched) {
+    const std::string_view key = key_;
+    if (key == "label")
+      searched.label = text();
+    else if (key == "lag")
+      searched.lag = seconds();
+    else if (key == "period")
+      searched.period = seconds();
+    else if (key == "min_size")
+      searched.minSize = coordinate();
+    else if (key == "areas")
+      collectIn(item_.areas);
+  }
+
+  void finishCoverage(LabelCoverage& searched) {
+    const auto sameLabel = [&](const LabelCoverage& other) {
+      return sameWord(other.label, searched.label);
+    };
+    if (std::ranges::count_if(frame_.scene.coverage.labels, sameLabel) > 1)
+      throw Damage(R"(its "coverage" has )" + spot::quoted(searched.label) + " twice. Remove one.");
+    if (item_.areas.size() % 4 != 0)
+      throw Damage(R"(each of "areas" must be [x, y, width, height].)");
+    for (size_t first = 0; first < item_.areas.size(); first += 4)
+      searched.areas.push_back(boxAt(item_.areas, first));
+  }
+
+  /// Takes the numbers of the list that opens, and of the lists in it.
+  void collectIn(std::vector<float>& numbers) {
+    numbers_ = std::holds_alternative<List>(value_) ? &numbers : nullptr;
+  }
+
+  static BoxF boxAt(const std::vector<float>& numbers, size_t first) {
+    return {numbers[first], numbers[first + 1], numbers[first + 2], numbers[first + 3]};
   }
 
   [[noreturn]] void refuse(const std::string& expected) const {
@@ -196,15 +318,12 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
     return text;
   }
 
-  ObjectState state() const {
-    const std::string name = lowered(trimmed(text()));
-    if (name == "tentative")
-      return ObjectState::Tentative;
-    if (name == "lost")
-      return ObjectState::Lost;
-    if (name != "confirmed")
-      refuse(R"("confirmed", "tentative" or "lost")");
-    return ObjectState::Confirmed;
+  std::ptrdiff_t oneOf(const std::array<const char*, 3>& names) const {
+    const auto* const found = std::ranges::find(names, lowered(trimmed(text())));
+    if (found == names.end())
+      refuse(spot::quoted(names[0]) + ", " + spot::quoted(names[1]) + " or " +
+             spot::quoted(names[2]));
+    return found - names.begin();
   }
 
   size_t lineLength_;
@@ -212,7 +331,10 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
   std::string key_;
   Value value_;
   int depth_ = kOutside;
-  bool inObjects_ = false;
+  Listed list_ = Listed::Nothing;
+  Item item_;
+  std::vector<float>* numbers_ = nullptr;  ///< One of item_'s.
+  std::vector<std::pair<size_t, BoxF>> exactBoxes_;
   bool hasObjects_ = false;
   bool isEvent_ = false;
 };

@@ -19,6 +19,7 @@ struct JsonFrame {
   std::string timecode;
   std::string source;
   bool analyzed = true;
+  bool statesCoverage = false;
   Scene scene;  ///< Its size is empty if the line has none.
 };
 

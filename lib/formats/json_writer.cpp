@@ -3,7 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/box_text.h"
 #include "formats/text.h"
+#include "search/foreign_detector.h"
 
 namespace spot::formats {
 namespace {
@@ -12,18 +14,59 @@ std::string jsonString(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-/// At least one pixel each way, so that no object is lost to rounding.
-Box wholePixels(const BoxF& exact, Size frame) {
-  Box box = rounded(exact);
-  box.width = std::clamp(box.width, 1, frame.width);
-  box.height = std::clamp(box.height, 1, frame.height);
-  box.x = std::clamp(box.x, 0, frame.width - box.width);
-  box.y = std::clamp(box.y, 0, frame.height - box.height);
-  return box;
+/// In the range that readers take.
+void appendNumber(std::string& line, float value) {
+  appendExact(line,
+              std::isnan(value) ? 0 : std::clamp(value, -kLargestCoordinate, kLargestCoordinate));
+}
+
+template <typename Items, typename Append>
+void appendList(std::string& line, const Items& items, Append appendItem) {
+  line += '[';
+  for (const auto& item : items) {
+    if (line.back() != '[')
+      line += ',';
+    appendItem(line, item);
+  }
+  line += ']';
+}
+
+void appendPoint(std::string& line, PointF point) {
+  appendList(line, std::array{point.x, point.y}, appendNumber);
+}
+
+void appendBox(std::string& line, const BoxF& box) {
+  appendList(line, std::array{box.x, box.y, box.width, box.height}, appendNumber);
+}
+
+void appendCoverage(std::string& line, const LabelCoverage& searched) {
+  (line += R"({"label":)") += jsonString(searched.label);
+  if (searched.lag)
+    appendSeconds(line += R"(,"lag":)", *searched.lag);
+  appendSeconds(line += R"(,"period":)", searched.period);
+  appendNumber(line += R"(,"min_size":)", searched.minSize);
+  appendList(line += R"(,"areas":)", searched.areas, appendBox);
+  line += '}';
+}
+
+/// What a reader would not assume by itself.
+void appendDetails(std::string& line, const Object& object, Size frame) {
+  if (object.box != toFloat(wholePixels(object.box, frame)))
+    appendBox(line += R"(,"exact":)", object.box);
+  if (object.origin != ObjectOrigin::Imported ||
+      object.weight != search::weightOfForeignScore(object.confidence)) {
+    (line += R"(,"origin":)") += jsonString(kOriginNames.at(size_t(object.origin)));
+    if (object.weight != 0)
+      appendNumber(line += R"(,"weight":)", object.weight);
+  }
+  if (object.boxError != 0)
+    appendNumber(line += R"(,"box_error":)", object.boxError);
+  if (object.landmarks)
+    appendList(line += R"(,"landmarks":)", *object.landmarks, appendPoint);
 }
 
 /// Leaves the object open.
-void appendObject(std::string& line, const Object& object, Size frame) {
+void appendObject(std::string& line, const Object& object, Size frame, Detail detail) {
   line += '{';
   if (object.id != TrackId::None) {
     appendInteger(line += R"("id":)", std::uint32_t(object.id));
@@ -35,7 +78,15 @@ void appendObject(std::string& line, const Object& object, Size frame) {
   appendInteger(line += R"(,"y":)", box.y);
   appendInteger(line += R"(,"width":)", box.width);
   appendInteger(line += R"(,"height":)", box.height);
-  appendDecimal(line += R"(,"confidence":)", object.confidence, 4);
+  line += R"(,"confidence":)";
+  if (detail == Detail::Exact)
+    appendNumber(line, object.confidence);
+  else
+    appendDecimal(line, object.confidence, 4);
+  if (object.person != PersonId::None)
+    appendInteger(line += R"(,"person":)", std::uint32_t(object.person));
+  if (!object.name.empty())
+    (line += R"(,"name":)") += jsonString(object.name);
 }
 
 /// Leaves the line open.
@@ -50,6 +101,8 @@ std::string headOf(const Record& record) {
   appendInteger(line += R"(,"width":)", record.scene.size.width);
   appendInteger(line += R"(,"height":)", record.scene.size.height);
   line += record.scene.cut ? R"(,"cut":true)" : R"(,"cut":false)";
+  if (record.scene.gradual)
+    line += R"(,"gradual":true)";
   if (!record.source.empty())
     (line += R"(,"source":)") += jsonString(record.source);
   if (record.utc) {
@@ -63,30 +116,33 @@ std::string headOf(const Record& record) {
 
 }  // namespace
 
-std::string jsonLine(const Record& record) {
+std::string jsonLine(const Record& record, Detail detail) {
+  const Scene& scene = record.scene;
   std::string line = headOf(record);
   if (!record.analyzed)
     line += R"(,"analyzed":false)";
-  line += R"(,"objects":[)";
-  for (const Object& object : record.scene.objects) {
-    if (line.back() == '}')
-      line += ',';
-    appendObject(line, object, record.scene.size);
+  appendList(line += R"(,"objects":)", scene.objects, [&](std::string& text, const Object& object) {
+    appendObject(text, object, scene.size, detail);
     if (object.parent >= 0)
-      appendInteger(line += R"(,"parent":)", object.parent);
+      appendInteger(text += R"(,"parent":)", object.parent);
     if (object.state != ObjectState::Confirmed)
-      line += object.state == ObjectState::Lost ? R"(,"state":"lost")" : R"(,"state":"tentative")";
-    line += '}';
-  }
-  line += "]}\n";
+      (text += R"(,"state":)") += jsonString(kStateNames.at(size_t(object.state)));
+    if (detail == Detail::Exact)
+      appendDetails(text, object, scene.size);
+    text += '}';
+  });
+  if (detail == Detail::Exact && record.analyzed &&
+      scene.coverage != Coverage{{LabelCoverage::whole(kAnyLabel, scene.size)}})
+    appendList(line += R"(,"coverage":)", scene.coverage.labels, appendCoverage);
+  line += "}\n";
   return line;
 }
 
 std::string jsonLine(const Record& record, const ExportEvent& event) {
-  constexpr const char* kNames[] = {"start", "lost", "found", "end"};
+  constexpr const char* kNames[] = {"start", "lost", "found", "identify", "end"};
   std::string line = headOf(record);
   (line += R"(,"event":")") += kNames[int(event.kind)];
-  appendObject(line += R"(","object":)", event.object, record.scene.size);
+  appendObject(line += R"(","object":)", event.object, record.scene.size, Detail::Brief);
   line += "}}\n";
   return line;
 }

@@ -8,8 +8,13 @@
 
 namespace spot::formats {
 
+enum class Detail {
+  Brief,
+  Exact,  ///< With all that a reader needs to give the same scene, but for its particles.
+};
+
 /// One line, with its line end.
-std::string jsonLine(const Record& record);
+std::string jsonLine(const Record& record, Detail detail = Detail::Brief);
 std::string jsonLine(const Record& record, const ExportEvent& event);
 
 }  // namespace spot::formats

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <istream>
 #include <optional>
@@ -16,6 +17,8 @@ inline constexpr size_t kLongestLine = 16 << 20;
 inline constexpr size_t kMostObjectsInFrame = 100'000;
 inline constexpr size_t kLongestLabel = 1000;
 inline constexpr std::int64_t kLastFrame = 1'000'000'000'000;
+/// The weight of an object whose file gives it none.
+inline constexpr float kUnstatedWeight = NAN;
 
 /// What is wrong with one line of a track file.
 class Damage : public std::runtime_error {

@@ -1,5 +1,5 @@
 formats_needs = [
-  scene_dep,
+  search_dep,
   dependency('nlohmann_json', include_type: 'system'),
   dependency('pugixml', include_type: 'system'),
 ]

@@ -37,6 +37,7 @@ class MotFile : public IndexedFile {
       throw Damage("its frame has more than 100000 objects.");
     highestId_ = std::max(highestId_, row->id);
     addEntry(row->frame, line);
+    noteObject(row->frame, TrackId(std::max<std::int64_t>(row->id, 0)));
   }
 
   /// MOT has no row for an empty frame. If all rows lie on every nth frame, the detector ran on
@@ -49,26 +50,37 @@ class MotFile : public IndexedFile {
     step_ = threeFrames ? step : 1;
   }
 
-  std::optional<Scene> find(const Playhead& playhead) override {
+  Answer find(const Playhead& playhead) override {
     if (cutOff() && playhead.frame > entries().back().key)
-      return std::nullopt;
-    Scene scene;
+      return {};
+    const auto rows = std::ranges::equal_range(entries(), playhead.frame, {}, &Entry::key);
+    Scene scene = fitted(sceneOf(rows), playhead.size);
     const std::int64_t behind = ((playhead.frame - entries().front().key) % step_ + step_) % step_;
     const auto timeOf = [&](std::int64_t frames) {
       constexpr Duration kLongest = std::chrono::hours(24);
       return std::min(frames, kLongest / playhead.duration + 1) * playhead.duration;
     };
-    scene.coverage.merge({.lag = timeOf(behind), .period = step_ > 1 ? timeOf(step_) : Duration{}});
+    LabelCoverage searched = behind > 0 ? LabelCoverage{.lag = timeOf(behind)}
+                                        : LabelCoverage::whole(kAnyLabel, playhead.size);
+    searched.period = step_ > 1 ? timeOf(step_) : Duration{};
+    scene.coverage.merge(searched);
+    return {std::move(scene), !rows.empty()};
+  }
 
-    auto entry = std::ranges::lower_bound(entries(), playhead.frame, {}, &Entry::key);
-    for (; entry != entries().end() && entry->key == playhead.frame; ++entry) {
-      if (scene.objects.size() == kMostObjectsInFrame)
-        throw Error(Error::Kind::File, "A frame of the MOT file has more than 100000 objects.");
-      const std::optional<MotRow> row = layout_.parse(read(*entry));
-      if (!row || row->frame != playhead.frame)
+  Scene sceneOf(std::span<const Entry> sameKey) override {
+    if (sameKey.size() > kMostObjectsInFrame)
+      throw Error(Error::Kind::File, "A frame of the MOT file has more than 100000 objects.");
+    Scene scene;
+    for (const Entry& entry : sameKey) {
+      const std::optional<MotRow> row = layout_.parse(read(entry));
+      if (!row || row->frame != entry.key)
         throw Damage("it is another frame's");
-      scene.objects.push_back(
-          {.box = row->box, .label = {}, .confidence = row->confidence, .id = trackOf(row->id)});
+      scene.objects.push_back({.box = row->box,
+                               .label = {},
+                               .confidence = row->confidence,
+                               .id = trackOf(row->id),
+                               .origin = ObjectOrigin::Imported,
+                               .weight = kUnstatedWeight});
     }
     return scene;
   }

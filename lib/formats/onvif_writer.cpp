@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include "formats/text.h"
+#include "scene/names.h"
 
 namespace spot::formats {
 namespace {
@@ -41,6 +42,48 @@ void setId(pugi::xml_node node, const char* name, TrackId id) {
     node.append_attribute(name) = unsigned(id);
 }
 
+/// The schema has no place for who an object is, but leaves this one to vendors.
+void appendIdentity(pugi::xml_node node, const Object& object) {
+  pugi::xml_node identity = node.append_child("tt:Extension").append_child("spot:Identity");
+  identity.append_attribute("xmlns:spot") = "urn:gst-spotter:metadata";
+  if (object.person != PersonId::None)
+    identity.append_attribute("Person") = unsigned(object.person);
+  if (!object.name.empty())
+    identity.append_attribute("Name") = printable(object.name).c_str();
+}
+
+pugi::xml_node appendItem(pugi::xml_node list, const char* kind, const char* name) {
+  pugi::xml_node item = list.append_child(kind);
+  item.append_attribute("Name") = name;
+  return item;
+}
+
+/// The event of the Analytics Service's face recognition rule.
+void appendRecognition(pugi::xml_node events, const Object& face, const std::string& utc,
+                       const std::string& videoSource) {
+  const auto setItem = [](pugi::xml_node list, const char* name, const std::string& value) {
+    appendItem(list, "tt:SimpleItem", name).append_attribute("Value") = printable(value).c_str();
+  };
+  pugi::xml_node notification = events.append_child("wsnt:NotificationMessage");
+  notification.append_attribute("xmlns:wsnt") = "http://docs.oasis-open.org/wsn/b-2";
+  notification.append_attribute("xmlns:tns1") = "http://www.onvif.org/ver10/topics";
+  pugi::xml_node topic = notification.append_child("wsnt:Topic");
+  topic.append_attribute("Dialect") = "http://www.onvif.org/ver10/tev/topicExpression/ConcreteSet";
+  topic.text() = "tns1:RuleEngine/Recognition/Face";
+
+  pugi::xml_node message = notification.append_child("wsnt:Message").append_child("tt:Message");
+  message.append_attribute("UtcTime") = utc.c_str();
+  const pugi::xml_node source = message.append_child("tt:Source");
+  setItem(source, "VideoSource", videoSource);
+  setItem(source, "Rule", "spotter");
+  const pugi::xml_node data = message.append_child("tt:Data");
+  // The field is mandatory, and a name has no degrees: in doubt there is none.
+  setItem(data, "Likelihood", "1");
+  setItem(data, "EnrollmentID", face.name);
+  setId(appendItem(data, "tt:ElementItem", "ObjectId").append_child("tt:ObjectId"), "ObjectId",
+        face.id);
+}
+
 void appendObject(pugi::xml_node frame, const Object& object, const Scene& scene) {
   // ONVIF's picture runs from -1 to 1, with y upwards.
   const auto x = [&](double pixels) { return 2 * pixels / scene.size.width - 1; };
@@ -63,11 +106,14 @@ void appendObject(pugi::xml_node frame, const Object& object, const Scene& scene
   const pugi::xml_node type = appearance.append_child("tt:Class").append_child("tt:Type");
   setNumber(type, "Likelihood", object.confidence);
   type.text() = classOf(object.label).c_str();
+  if (isIdentified(object))
+    appendIdentity(node, object);
 }
 
 }  // namespace
 
-std::string onvifDocument(const Record& record, const std::vector<TrackId>& ended) {
+std::string onvifDocument(const Record& record, const std::vector<TrackId>& ended,
+                          const std::vector<Object>& recognized) {
   pugi::xml_document document;
   pugi::xml_node stream = document.append_child("tt:MetadataStream");
   stream.append_attribute("xmlns:tt") = "http://www.onvif.org/ver10/schema";
@@ -85,6 +131,8 @@ std::string onvifDocument(const Record& record, const std::vector<TrackId>& ende
     for (const TrackId id : ended)
       setId(tree.append_child("tt:Delete"), "ObjectId", id);
   }
+  for (const Object& face : recognized)
+    appendRecognition(stream.append_child("tt:Event"), face, utc, record.source);
 
   StringWriter writer;
   document.save(writer, "", pugi::format_raw | pugi::format_no_declaration);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,20 @@ namespace spot::formats {
 /// changes its meaning; a new key needs no new version, since readers pass over what they don't
 /// know.
 inline constexpr int kTrackFileVersion = 1;
+
+/// In the order of ObjectState and ObjectOrigin.
+inline constexpr std::array kStateNames = {"tentative", "confirmed", "lost"};
+inline constexpr std::array kOriginNames = {"detected", "tracked", "imported"};
+
+/// A box as JSON Lines has it: at least one pixel each way, so that no object is lost to rounding.
+inline Box wholePixels(const BoxF& exact, Size frame) {
+  Box box = rounded(exact);
+  box.width = std::clamp(box.width, 1, frame.width);
+  box.height = std::clamp(box.height, 1, frame.height);
+  box.x = std::clamp(box.x, 0, frame.width - box.width);
+  box.y = std::clamp(box.y, 0, frame.height - box.height);
+  return box;
+}
 
 /// What is written about one frame.
 struct Record {

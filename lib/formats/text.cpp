@@ -38,6 +38,11 @@ void appendDecimal(std::string& text, double value, int places) {
   appendFixed(text, std::llround(value), places, 0);
 }
 
+void appendExact(std::string& text, float value) {
+  char digits[64];
+  text.append(digits, std::to_chars(digits, std::end(digits), value, std::chars_format::fixed).ptr);
+}
+
 void appendSeconds(std::string& text, Duration time) { appendFixed(text, time.count(), 9, 1); }
 
 void appendClock(std::string& text, Duration time) {

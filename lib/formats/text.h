@@ -13,6 +13,8 @@ namespace spot::formats {
 void appendInteger(std::string& text, std::int64_t value, int width = 0);
 /// Rounded to `places` decimals, with no zeros at the end.
 void appendDecimal(std::string& text, double value, int places);
+/// The fewest digits that read back as `value`, which must be finite.
+void appendExact(std::string& text, float value);
 /// Exact, and always with a point: 0.0, 12.04.
 void appendSeconds(std::string& text, Duration time);
 /// 01:02:03.040, rounded down.

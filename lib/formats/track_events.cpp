@@ -21,10 +21,13 @@ std::vector<ExportEvent> TrackEvents::update(const std::vector<Object>& objects)
     }
     Object& last = tracks_.insert(std::move(track)).position->second;
     const bool wasInSight = std::exchange(last.state, object.state) == ObjectState::Confirmed;
+    const bool sameIdentity = last.person == object.person && last.name == object.name;
     if (inSight)
       last = object;
     if (inSight != wasInSight)
       changes.push_back({inSight ? Found : Lost, last});
+    else if (inSight && !sameIdentity)
+      changes.push_back({Identify, last});
   }
 
   std::vector<ExportEvent> events;

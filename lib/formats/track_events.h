@@ -9,7 +9,7 @@
 namespace spot::formats {
 
 struct ExportEvent {
-  enum class Kind { Start, Lost, Found, End };
+  enum class Kind { Start, Lost, Found, Identify, End };
 
   Kind kind = Kind::Start;
   Object object;  ///< At the end of a track, as it was last seen.

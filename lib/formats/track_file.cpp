@@ -44,7 +44,8 @@ Kind kindOf(std::istream& input, const std::string& name) {
 
 }  // namespace
 
-std::unique_ptr<TrackFile> TrackFile::open(const std::string& path, Match match) {
+std::unique_ptr<TrackFile> TrackFile::open(const std::string& path, Match match,
+                                           const ImportOptions& options) {
   // Opening a pipe would wait for its writer.
   struct stat status {};
   if (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode))
@@ -56,11 +57,12 @@ std::unique_ptr<TrackFile> TrackFile::open(const std::string& path, Match match)
                 path + " cannot be opened: " + std::generic_category().message(cause) +
                     ". Check the location property.");
   }
-  return open(std::move(input), path, match);
+  return open(std::move(input), path, match, options);
 }
 
 std::unique_ptr<TrackFile> TrackFile::open(std::unique_ptr<std::istream> input,
-                                           const std::string& name, Match match) {
+                                           const std::string& name, Match match,
+                                           const ImportOptions& options) {
   const Kind kind = kindOf(*input, name);
   if (kind == Kind::Mot && match != Match::Auto && match != Match::Frame)
     throw Error(Error::Kind::Setting,
@@ -69,7 +71,7 @@ std::unique_ptr<TrackFile> TrackFile::open(std::unique_ptr<std::istream> input,
   input->seekg(0);
   std::unique_ptr<IndexedFile> file = kind == Kind::Json ? jsonFile(std::move(input), name, match)
                                                          : motFile(std::move(input), name);
-  file->load();
+  file->load(options);
   return file;
 }
 

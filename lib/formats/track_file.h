@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/duration.h"
+#include "scene/keyframes.h"
 #include "scene/scene.h"
 
 namespace spot::formats {
@@ -19,6 +20,21 @@ enum class Match {
   Time,
   Timecode,
   Frame,
+};
+
+/// Whether a file's boxes are keyframes, with nothing to see before the first or after the last.
+enum class Follow {
+  Auto,  ///< If it leaves out frames, and half of its ids have boxes on no more than half of
+         ///< theirs.
+  Always,
+  Never,
+};
+
+struct ImportOptions {
+  Follow follow = Follow::Auto;
+  // For objects that have none:
+  std::string label{};
+  float (*weightOf)(float confidence) = [](float) { return 0.F; };
 };
 
 /// Where a frame is in its video.
@@ -35,14 +51,20 @@ struct Playhead {
 class TrackFile {
  public:
   /// Both throw Error, with the line number where a line is at fault.
-  static std::unique_ptr<TrackFile> open(const std::string& path, Match match);
+  static std::unique_ptr<TrackFile> open(const std::string& path, Match match,
+                                         const ImportOptions& options = {});
   static std::unique_ptr<TrackFile> open(std::unique_ptr<std::istream> input,
-                                         const std::string& name, Match match);
+                                         const std::string& name, Match match,
+                                         const ImportOptions& options = {});
   virtual ~TrackFile() = default;
 
   /// What the file says of a frame, at that frame's size; nothing if it does not cover the frame.
   virtual std::optional<Scene> sceneAt(const Playhead& playhead) = 0;
-  /// About what was odd in the file, but not wrong.
+  /// The objects that were on their way between two keyframes in the last sceneAt().
+  virtual const std::vector<Span>& spans() const = 0;
+  /// Those of its objects, each once.
+  virtual std::vector<std::string> names() const = 0;
+  /// About what was odd in the file, but not wrong. The first sceneAt() may add to them.
   virtual std::vector<std::string> warnings() const = 0;
 };
 

@@ -9,6 +9,7 @@ tracking_sources = [
   'fourier.cpp',
   'gradient_cells.cpp',
   'histogram_likelihood.cpp',
+  'keyframe_follower.cpp',
   'matching.cpp',
   'particle_filter.cpp',
   'particle_set.cpp',

@@ -174,5 +174,50 @@ TEST_F(Export, WritesOnvifWhoseLabelsStayText) {
   EXPECT_EQ(document.select_node("//@Source").attribute().value(), kAwkward);
 }
 
+Object named(int person, const std::string& name) {
+  Object object = face(7);
+  object.person = PersonId(person);
+  object.name = name;
+  return object;
+}
+
+TEST_F(Export, WritesWhoItIsInJsonAndWebVtt) {
+  EXPECT_THAT(write(recordOf(0, {named(3, "Zoë")})),
+              HasSubstr(R"("confidence":0.93,"person":3,"name":"Zoë"})"));
+  options_.format = ExportFormat::WebVtt;
+  const std::string cue = write(recordOf(1, {named(3, kAwkward)}));
+  const std::string payload = cue.substr(cue.find('{'));
+  EXPECT_EQ(payload.find_first_of("<>&"), payload.npos);
+  EXPECT_EQ(Json::parse(payload)["objects"][0]["name"], kAwkward);
+}
+
+TEST_F(Export, HasAnEventForEachChangeOfIdentity) {
+  options_.eventsOnly = true;
+  write(recordOf(0, {face(7)}));
+  for (const Object& object : {named(3, ""), named(3, "Bo"), face(7)}) {
+    const Json line = Json::parse(write(recordOf(1, {object})));
+    EXPECT_EQ(line["event"], "identify");
+    EXPECT_EQ(line["object"].value("person", 0), int(object.person));
+    EXPECT_EQ(line["object"].value("name", ""), object.name);
+    EXPECT_EQ(write(recordOf(2, {object})), "");
+  }
+}
+
+TEST_F(Export, WritesWhoItIsInOnvifAndOneEventForAName) {
+  options_.format = ExportFormat::Onvif;
+  pugi::xml_document document;
+  const auto valueAt = [&](const char* path) {
+    return std::string(document.select_node(path).attribute().value());
+  };
+  for (int frame = 0; frame < 3; ++frame) {
+    const std::string name = frame > 0 ? kAwkward : "";
+    ASSERT_TRUE(document.load_string(write(recordOf(frame, {named(3, name)})).c_str()));
+    EXPECT_EQ(valueAt("//tt:Object/tt:Extension/spot:Identity/@Person"), "3");
+    EXPECT_EQ(valueAt("//spot:Identity/@Name"), name);
+    EXPECT_EQ(valueAt("/*/tt:Event//*[@Name='EnrollmentID']/@Value"), frame == 1 ? name : "");
+    EXPECT_EQ(valueAt("/*/tt:Event//tt:ObjectId/@ObjectId"), frame == 1 ? "7" : "");
+  }
+}
+
 }  // namespace
 }  // namespace spot::formats

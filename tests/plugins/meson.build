@@ -1,7 +1,7 @@
 # Each program's name, then its sources and what they need.
 plugin_tests = {}
 plugin_tests += {'background-element': [['background_element_test.cpp'], []]}
-plugin_tests += {'track-files': [['track_file_elements_test.cpp'], []]}
+plugin_tests += {'track-files': [['keyframes_test.cpp', 'track_file_elements_test.cpp'], []]}
 plugin_tests += {'spotter': [['metadata_test.cpp', 'spotter_test.cpp', 'video_formats_test.cpp'],
   [test_packages['gstreamer-allocators-1.0']]]}
 plugin_tests += {'names-elements': [['names_test.cpp'], []]}

@@ -5,6 +5,7 @@
 
 #include "base/names_query.h"
 #include "plugins/made_up_objects.h"
+#include "support/files.h"
 
 namespace spot::test {
 namespace {
@@ -87,6 +88,24 @@ TEST(Names, StayWithATrackUntilItIsLost) {
   EXPECT_FALSE(isIdentified(last));
 }
 
+TEST(Names, OfSeveralFilesAddUp) {
+  const Scratch scratch;
+  const auto importing = [&](const std::string& name) {
+    const std::string line =
+        R"({"frame":0,"objects":[{"x":1,"y":1,"width":9,"height":9,"name":")" + name + "\"}]}";
+    return "spotimport location=" + test::quoted(scratch.write(name, line)) + " ! ";
+  };
+  const std::string files = importing("Zoë") + importing("Bo");
+  Harness harness(files + "spotexport names=ZOË,bo spare-names=Bo", kGrayStage);
+  ASSERT_EQ(harness.push(blankBuffer(kGrayStage)), GST_FLOW_OK) << harness.error();
+  EXPECT_THAT(textOf(harness.pull().get()), AllOf(HasSubstr("Zoë"), testing::Not(HasSubstr("Bo"))));
+
+  Pipeline mistyped("videotestsrc num-buffers=1 ! " + files +
+                    "queue ! spoteffect names=Bob ! fakesink");
+  EXPECT_FALSE(mistyped.run());
+  EXPECT_THAT(mistyped.error(), HasSubstr("are \"Bo\", \"Zoë\"."));
+}
+
 class Selecting : public testing::TestWithParam<std::string> {};
 
 TEST_P(Selecting, AnUnknownNameIsAnErrorThatListsTheKnown) {
@@ -116,7 +135,7 @@ TEST_P(Selecting, AnUnknownNameSetWhilePlayingIsPutBack) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Names, Selecting,
-                         testing::Values("spotclick", "spoteffect", "spotoverlay"));
+                         testing::Values("spotclick", "spoteffect", "spotexport", "spotoverlay"));
 
 }  // namespace
 }  // namespace spot::test

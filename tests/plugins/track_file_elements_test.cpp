@@ -72,6 +72,21 @@ TEST_F(TrackFiles, RealTracksSurviveTheRoundTrip) {
   EXPECT_TRUE(output(clip + importing(first) + "! spotexport unconfirmed=true") == first);
 }
 
+TEST_F(TrackFiles, AnExportForRedactionReplaysToTheSameScenes) {
+  const std::string clip = decoded(samplePath("Megamind.avi")) + " ! ";
+  const std::string path = scratch_.path("out");
+  std::vector<Scene> direct =
+      scenesOf(clip + "spotter ! tee name=t ! queue ! spotexport unconfirmed=true ! " +
+               "filesink async=false location=" + path + " t. ! queue");
+  const std::vector<Scene> replayed = scenesOf(clip + "spotimport location=" + path);
+  ASSERT_GT(direct.size(), 100U);
+  ASSERT_EQ(replayed.size(), direct.size());
+  for (size_t frame = 0; frame < direct.size(); ++frame) {
+    direct[frame].particles.clear();
+    ASSERT_TRUE(replayed[frame] == direct[frame]) << frame;
+  }
+}
+
 TEST_F(TrackFiles, TimecodeFindsObjectsInAnotherEdit) {
   const std::vector<Scene> scenes =
       scenesOf(video(1) + "timecodestamper set-internal-timecode=10:00:00:01 ! " +

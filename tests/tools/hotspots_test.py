@@ -23,12 +23,14 @@ def make_site(folder: Path) -> None:
     with open(folder / "in.jsonl", "w", encoding="utf-8") as lines:
         for frame in range(FRAMES):
             first, second = (20, 200) if frame < 25 else (200, 20)
-            boxes = [(3, "eye", first + 10, 10), (1, "Ann", first, 60), (2, LABEL, second, 60)]
+            boxes = [(3, "eye", first + 10, 10), (1, "face", first, 60), (2, LABEL, second, 60)]
             objects = [
                 {"id": number, "label": label, "x": x, "y": 50, "width": side, "height": side}
                 for number, label, x, side in boxes
                 if frame < 40
             ]
+            for named in objects[1:2]:
+                named["name"] = "Ann"
             print(json.dumps({"frame": frame, "objects": objects}), file=lines)
     steps = (
         f"videotestsrc num-buffers={FRAMES} ! video/x-raw,format=I420,width=320,height=180,"
@@ -192,6 +194,10 @@ class HotSpots(unittest.TestCase):
 
     def test_a_part_can_be_picked_inside_its_whole(self) -> None:
         self.assertEqual(self.pick(5, 35, 55), 3)
+
+    def test_a_card_has_the_name_where_there_is_one(self) -> None:
+        self.assertEqual(self.pick(5, 60, 90), 1)
+        self.assertEqual(self.browser.run("card.querySelector('h2').textContent"), "Ann")
 
     def test_a_label_stays_text(self) -> None:
         self.assertEqual(self.pick(5, 230, 80), 2)

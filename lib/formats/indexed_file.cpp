@@ -126,7 +126,6 @@ bool IndexedFile::leavesOutFrames() const {
 void IndexedFile::loadKeyframes() {
   Keyframes keyframes;
   size_t boxes = 0;
-  bool tookAll = true;
   for (auto first = entries_.begin(); first != entries_.end();) {
     const auto end = std::ranges::upper_bound(entries_, first->key, {}, &Entry::key);
     Scene scene = sceneOf({first, end});
@@ -136,14 +135,17 @@ void IndexedFile::loadKeyframes() {
                   name_ + " has more than 1000000 boxes to follow. Split it, or set follow=never.");
     for (Object& object : scene.objects)
       fillIn(object);
-    tookAll &= keyframes.add(positionOf(first->key, period_), scene);
+    keyframes.add(positionOf(first->key, period_), scene);
     first = end;
   }
+  if (keyframes.oddities().noId)
+    warn("a box without an id of its own holds for its frame only. Give it one to be followed.");
+  if (const TrackId id = keyframes.oddities().renamed; id != TrackId::None) {
+    warn("id " + std::to_string(std::uint32_t(id)) +
+         " changes its label or name, so labels and names choose it for only a part of its way. "
+         "Repeat them with each box.");
+  }
   keyframes_ = std::move(keyframes);
-  if (!tookAll)
-    warn(
-        "a box without an id of its own holds for its frame only. Give it one to have it "
-        "followed.");
 }
 
 std::optional<Scene> IndexedFile::betweenKeyframes(Answer answer, const Playhead& playhead) {

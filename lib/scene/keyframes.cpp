@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/words.h"
 #include "scene/names.h"
 
 namespace spot {
@@ -14,20 +15,21 @@ BoxF Span::interpolated() const {
           std::lerp(box.width, to.width, progress), std::lerp(box.height, to.height, progress)};
 }
 
-bool Keyframes::add(double position, const Scene& scene) {
-  bool tookAll = true;
+void Keyframes::add(double position, const Scene& scene) {
   for (Object object : scene.objects) {
     std::vector<Keyframe>& track = tracks_[object.id];
     if (object.id == TrackId::None || (!track.empty() && track.back().position == position)) {
-      tookAll = false;
+      oddities_.noId = true;
       continue;
     }
+    if (!track.empty() && !(sameWord(track.back().object.label, object.label) &&
+                            sameWord(track.back().object.name, object.name)))
+      oddities_.renamed = object.id;
     const Object* parent = parentOf(scene, object);
     object.parent = -1;
     object.landmarks.reset();
     track.push_back({position, scene.size, std::move(object), parent ? parent->id : TrackId::None});
   }
-  return tookAll;
 }
 
 std::vector<Span> Keyframes::spansAt(double position, Size size) const {

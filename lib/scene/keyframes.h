@@ -24,9 +24,16 @@ struct Span {
 /// A `position` counts frames, and may lie between two.
 class Keyframes {
  public:
-  /// Positions must rise. A scene without a size is in the pixels of any frame. False if an object
-  /// has no id of its own, and is left out.
-  bool add(double position, const Scene& scene);
+  /// What the user may not have meant.
+  struct Oddities {
+    bool noId = false;  ///< An object has no id of its own, and was left out.
+    /// One that has a label or a name at one keyframe, and another or none at the next.
+    TrackId renamed = TrackId::None;
+  };
+
+  /// Positions must rise. A scene without a size is in the pixels of any frame.
+  void add(double position, const Scene& scene);
+  const Oddities& oddities() const { return oddities_; }
 
   /// In the order of their ids, and in a frame of `size`.
   std::vector<Span> spansAt(double position, Size size) const;
@@ -40,6 +47,7 @@ class Keyframes {
   };
 
   std::map<TrackId, std::vector<Keyframe>> tracks_;
+  Oddities oddities_;
 };
 
 }  // namespace spot

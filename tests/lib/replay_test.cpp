@@ -245,6 +245,8 @@ TEST(Keyframes, ThoseThatAreNotFollowedAreWarnedOf) {
   EXPECT_THAT(warningsOf(kTyped), IsEmpty());
   EXPECT_THAT(warningsOf(kTyped + typed("\"frame\":5", 0, "")),
               ElementsAre(HasSubstr("without an id")));
+  EXPECT_THAT(warningsOf(kTyped + typed("\"frame\":0", 0, R"("id":1,"name":"Ada",)")),
+              ElementsAre(HasSubstr("id 1 changes its label or name")));
   std::vector<Scene> scenes(9, oneFace());
   for (const int frame : {1, 7})
     scenes[frame].objects.push_back({{1, 1, 9, 9}, "face", 1, TrackId(99)});

@@ -92,6 +92,16 @@ TEST_F(TypedBoxes, ShowOnceUnderTheirIdButNotOnAFrameThatIsSaidToBeEmpty) {
   }
 }
 
+TEST_F(TypedBoxes, AreFollowedOnVideoThatIsStoredOnItsSide) {
+  Harness harness(importing(), caps());
+  gst_harness_push_event(harness.get(), gst_event_new_tag(gst_tag_list_new(
+                                            GST_TAG_IMAGE_ORIENTATION, "rotate-90", nullptr)));
+  Scene scene;
+  for (int frame = 0; frame <= 25; ++frame)
+    scene = harness.analyse(frameAt(frame));
+  EXPECT_GT(iou(scene.objects.at(0).box, faceIn(25)), 0.7);
+}
+
 TEST_F(TypedBoxes, CoverTheWholeWayAfterASeekToBetweenThem) {
   Harness harness(importing(), caps());
   harness.analyse(frameAt(0));

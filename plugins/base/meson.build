@@ -4,6 +4,7 @@ element_sources = [
   'element_class.cpp',
   'lending.cpp',
   'names_query.cpp',
+  'other_branches.cpp',
   'region_metas.cpp',
   'scene_meta.cpp',
   'screen.cpp',

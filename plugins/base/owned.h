@@ -23,6 +23,7 @@ using ObjectPtr = std::unique_ptr<T, ObjectUnref>;
 
 using BufferPtr = MiniObjectPtr<GstBuffer>;
 using CapsPtr = MiniObjectPtr<GstCaps>;
+using EventPtr = MiniObjectPtr<GstEvent>;
 using MessagePtr = MiniObjectPtr<GstMessage>;
 using SamplePtr = MiniObjectPtr<GstSample>;
 

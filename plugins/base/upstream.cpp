@@ -4,14 +4,21 @@
 #include <gst/video/video.h>
 
 #include <algorithm>
-#include <vector>
-
-#include "base/owned.h"
 
 namespace spot::plugin {
 namespace {
 
-/// Nearest first. Of an element with several inputs, only the first is followed.
+std::optional<guint> unsignedProperty(GstElement* element, const char* name) {
+  const GParamSpec* spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name);
+  if (!spec || spec->value_type != G_TYPE_UINT)
+    return std::nullopt;
+  guint value = 0;
+  g_object_get(element, name, &value, nullptr);
+  return value;
+}
+
+}  // namespace
+
 std::vector<ObjectPtr<GstElement>> elementsUpstream(GstPad* sinkPad) {
   std::vector<ObjectPtr<GstElement>> elements;
   for (ObjectPtr<GstPad> peer(gst_pad_get_peer(sinkPad)); peer;) {
@@ -24,17 +31,6 @@ std::vector<ObjectPtr<GstElement>> elementsUpstream(GstPad* sinkPad) {
   }
   return elements;
 }
-
-std::optional<guint> unsignedProperty(GstElement* element, const char* name) {
-  const GParamSpec* spec = g_object_class_find_property(G_OBJECT_GET_CLASS(element), name);
-  if (!spec || spec->value_type != G_TYPE_UINT)
-    return std::nullopt;
-  guint value = 0;
-  g_object_get(element, name, &value, nullptr);
-  return value;
-}
-
-}  // namespace
 
 bool turnedUpstream(GstPad* sinkPad) {
   return std::ranges::any_of(elementsUpstream(sinkPad), [](const auto& element) {

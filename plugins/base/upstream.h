@@ -5,8 +5,14 @@
 #include <gst/gst.h>
 
 #include <optional>
+#include <vector>
+
+#include "base/owned.h"
 
 namespace spot::plugin {
+
+/// Nearest first. Of an element with several inputs, only the first is followed.
+std::vector<ObjectPtr<GstElement>> elementsUpstream(GstPad* sinkPad);
 
 /// Whether one turns the picture. GStreamer 1.22's videoflip passes on the orientation tag that it
 /// has obeyed, and obeying it again would lay the picture on its side.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/video_element.h"
 
+#include <gst/base/gstbasesink.h>
+
 #include <array>
 #include <utility>
 
@@ -37,6 +39,8 @@ struct VideoElement::Hooks {
     return element.guard([&] {
       element.forgetStream();
       element.format_ = {};
+      element.warnedOfNoQueue_ = false;
+      element.branches_.stopGuarding();
       element.reserved_ = element.asked_ = 0;
       element.stop();
     });
@@ -59,7 +63,12 @@ struct VideoElement::Hooks {
         throw Error(Error::Kind::Stream,
                     "The video's caps are incomplete, or its frames too large.");
       element.format_.info = info;
+      element.roomFor_ = 0;
       element.applySettings(false);
+      // Before the first frame, which a queue would let the tee run ahead of.
+      if (const Duration time = element.delay(); time > Duration::zero())
+        element.branches_.guardTees(transform->sinkpad,
+                                    framesFor(time, element.format_.framePeriod()));
       element.negotiated(output);
     });
   }
@@ -75,11 +84,7 @@ struct VideoElement::Hooks {
       if (!element.guard([&] { element.receive(std::move(input)); }))
         return GST_FLOW_ERROR;
     }
-    *output = nullptr;
-    if (!element.ready_.empty()) {
-      *output = element.ready_.front().release();
-      element.ready_.pop_front();
-    }
+    *output = element.nextOutput().release();
     return GST_FLOW_OK;
   }
 
@@ -208,6 +213,7 @@ void VideoElement::receive(BufferPtr buffer) {
   }
   gst_object_sync_values(GST_OBJECT(owner()), timing.streamTime.count());
   applySettings(false);
+  makeRoomOnOtherBranches(frame.get()->pts);
   submit(std::move(frame));
 }
 
@@ -229,6 +235,31 @@ BufferPtr VideoElement::keepable(BufferPtr buffer) {
   return buffer;
 }
 
+/// Before the frame at `pts` is submitted.
+void VideoElement::makeRoomOnOtherBranches(GstClockTime pts) {
+  const Duration time = holdTime();
+  if (time == Duration::zero() || held() < roomFor_)
+    return;
+  roomFor_ = held() + 1;
+  const Duration period = format_.framePeriod();
+  const guint frames = std::max(framesFor(time, period), guint(roomFor_ + 1));
+  GST_LOG_OBJECT(owner(), "making room for %u frames on any other branch", frames);
+  branches_.guardTees(transform()->sinkpad, frames);
+  const auto unqueued = branches_.makeRoom(transform()->sinkpad, frames, time + 2 * period);
+  for (const ObjectPtr<GstElement>& sink : unqueued) {
+    if (GST_IS_BASE_SINK(sink.get()) && gst_base_sink_get_sync(GST_BASE_SINK(sink.get())) &&
+        !std::exchange(warnedOfNoQueue_, true)) {
+      warn(std::string(GST_OBJECT_NAME(sink.get())) +
+           " holds up the tee, so this branch will be late. Start its branch with a queue.");
+    }
+  }
+  // Such a sink blocks the tee at the first frame until ours has prerolled too.
+  if (!unqueued.empty() && !live() && held() + ready_.size() == 0) {
+    const GstClockTime start = GST_CLOCK_TIME_IS_VALID(pts) ? pts : transform()->segment.start;
+    gst_pad_push_event(transform()->srcpad, gst_event_new_gap(start, 0));
+  }
+}
+
 bool VideoElement::observe(GstEvent* event) {
   switch (GST_EVENT_TYPE(event)) {
     case GST_EVENT_STREAM_START:
@@ -248,6 +279,7 @@ bool VideoElement::observe(GstEvent* event) {
     case GST_EVENT_CAPS:
     case GST_EVENT_GAP:
     case GST_EVENT_SEGMENT_DONE:
+    case GST_EVENT_STREAM_GROUP_DONE:
     case GST_EVENT_EOS:
       pushHeld();
       break;
@@ -272,7 +304,29 @@ bool VideoElement::observe(GstEvent* event) {
     if (drainFlow_ == GST_FLOW_NOT_NEGOTIATED || drainFlow_ == GST_FLOW_NOT_SUPPORTED)
       GST_ELEMENT_FLOW_ERROR(owner(), drainFlow_);
   }
-  return taken;
+  return taken || postpone(event);
+}
+
+bool VideoElement::postpone(GstEvent* event) {
+  if (!GST_EVENT_IS_SERIALIZED(event) || held() + ready_.size() == 0)
+    return false;
+  waiting_.push_back({EventPtr(gst_event_ref(event)), held() + ready_.size()});
+  return true;
+}
+
+/// Sends the events that are due, and gives the frame that follows them, if it is ready.
+BufferPtr VideoElement::nextOutput() {
+  // An element that fails may drop its frames.
+  const bool noFrames = held() + ready_.size() == 0;
+  for (; !waiting_.empty() && (noFrames || waiting_.front().framesAhead == 0); waiting_.pop_front())
+    Hooks::parent().sink_event(transform(), waiting_.front().event.release());
+  if (ready_.empty())
+    return nullptr;
+  for (WaitingEvent& waiting : waiting_)
+    --waiting.framesAhead;
+  BufferPtr buffer = std::move(ready_.front());
+  ready_.pop_front();
+  return buffer;
 }
 
 void VideoElement::pushHeld() {
@@ -282,7 +336,7 @@ void VideoElement::pushHeld() {
 
 /// An event has no flow to return, so the next frame returns it.
 void VideoElement::pushReady() {
-  for (BufferPtr& buffer : std::exchange(ready_, {})) {
+  while (BufferPtr buffer = nextOutput()) {
     if (drainFlow_ == GST_FLOW_OK)
       drainFlow_ = gst_pad_push(transform()->srcpad, buffer.release());
   }
@@ -291,6 +345,11 @@ void VideoElement::pushReady() {
 void VideoElement::forgetStream() {
   discard();
   ready_.clear();
+  // Tags and the like outlast a flush, as in a queue.
+  for (const WaitingEvent& waiting : std::exchange(waiting_, {})) {
+    if (GST_EVENT_IS_STICKY(waiting.event.get()))
+      gst_pad_store_sticky_event(transform()->srcpad, waiting.event.get());
+  }
   drainFlow_ = GST_FLOW_OK;
   timeline_.interrupt();
   pacer_ = {};
@@ -304,6 +363,7 @@ bool VideoElement::live() {
     GstClockTime least = 0;
     if (gst_pad_peer_query(transform()->sinkpad, query))
       gst_query_parse_latency(query, &live, &least, nullptr);
+    roomFor_ = 0;  // The latency is worked out anew when a branch is added.
     liveLatency_ = live ? std::optional(Duration(least)) : std::nullopt;
   }
   return liveLatency_.has_value();

@@ -11,6 +11,7 @@
 
 #include "base/element.h"
 #include "base/element_class.h"
+#include "base/other_branches.h"
 #include "base/pacer.h"
 #include "base/video_buffer.h"
 
@@ -80,10 +81,19 @@ class VideoElement : public Element {
  private:
   struct Hooks;
 
+  /// An event that waits for the frames that came before it.
+  struct WaitingEvent {
+    EventPtr event;
+    size_t framesAhead = 0;
+  };
+
   void receive(BufferPtr buffer);
   Duration holdTime();
   BufferPtr keepable(BufferPtr buffer);
+  void makeRoomOnOtherBranches(GstClockTime pts);
   bool observe(GstEvent* event);
+  bool postpone(GstEvent* event);
+  BufferPtr nextOutput();
   void pushHeld();
   void pushReady();
   void forgetStream();
@@ -94,12 +104,17 @@ class VideoElement : public Element {
   Mapping lastMapping_;
   BufferContext context_;
   std::deque<BufferPtr> ready_;
+  std::deque<WaitingEvent> waiting_;
   GstFlowReturn drainFlow_ =
       GST_FLOW_OK;  // What downstream said to frames that an event pushed out.
 
   guint reserved_ = 0;  // The buffers that upstream was asked to add for the held frames.
   guint asked_ = 0;     // The same with those for all downstream.
   bool copying_ = false;
+  OtherBranches branches_;
+  size_t roomFor_ =
+      0;  // The held frames that other branches have room for; 0 to look at them again.
+  bool warnedOfNoQueue_ = false;
 
   Pacer pacer_;
   Pace pace_ = Pace::OnTime;

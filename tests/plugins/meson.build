@@ -10,7 +10,7 @@ plugin_tests += {'spottrack-array': [['spottrack_array_test.cpp'], []]}
 plugin_tests += {'coverage': [['coverage_test.cpp', 'settings_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
-plugin_tests += {'element': [['video_element_test.cpp'], []]}
+plugin_tests += {'element': [['holding_test.cpp', 'video_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}
 plugin_tests += {'render-elements': [['click_element_test.cpp', 'effect_element_test.cpp', 'overlay_element_test.cpp'], []]}
 if mosquitto_dep.found()

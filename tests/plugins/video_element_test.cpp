@@ -54,6 +54,7 @@ class Probe : public Configured<ProbeSettings, VideoElement> {
   }
   void drain() override { outputAllBut(0); }
   void discard() override { held_.clear(); }
+  size_t held() const override { return held_.size(); }
   Duration delay() const override { return requestedSettings().delay; }
 
   void outputAllBut(size_t frames) {
@@ -89,6 +90,7 @@ class BaseElement : public testing::Test {
   }
   guint received() { return gst_harness_buffers_received(harness.get()); }
 
+  std::string log;
   std::string caps = videoCaps({32, 24});
   Harness harness{"probe", caps};
   Probe& probe = Element::of<Probe>(harness.element("probe"));
@@ -121,6 +123,57 @@ TEST_F(BaseElement, AFlushDropsHeldFramesAndRestarts) {
   harness.end();
   EXPECT_EQ(received(), 1U);
   EXPECT_THAT(probe.restarts, ElementsAre(0, 2));
+}
+
+GstEvent* customEvent(GstEventType type, const char* name) {
+  return gst_event_new_custom(type, gst_structure_new_empty(name));
+}
+
+/// Appends to `log` a dot for each frame that leaves, T for tags, and each custom event's name.
+void logOutput(Harness& harness, std::string& log) {
+  gst_pad_add_probe(
+      harness.get()->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM,
+      [](GstPad*, GstPadProbeInfo* info, gpointer data) {
+        std::string& log = *static_cast<std::string*>(data);
+        if (GST_IS_BUFFER(info->data))
+          log += '.';
+        else if (GST_EVENT_TYPE(info->data) == GST_EVENT_TAG)
+          log += 'T';
+        else if (GST_EVENT_TYPE(info->data) >= GST_EVENT_CUSTOM_UPSTREAM)
+          log += gst_structure_get_name(gst_event_get_structure(GST_EVENT(info->data)));
+        return GST_PAD_PROBE_OK;
+      },
+      &log, nullptr);
+}
+
+TEST_F(BaseElement, SerializedEventsKeepTheirPlaceAmongHeldFrames) {
+  harness.set("probe", "hold", "3");
+  logOutput(harness, log);
+  send(customEvent(GST_EVENT_CUSTOM_DOWNSTREAM, "a"));
+  push(2);
+  send(gst_event_new_tag(gst_tag_list_new(GST_TAG_TITLE, "News", nullptr)));
+  send(customEvent(GST_EVENT_CUSTOM_DOWNSTREAM, "b"));
+  send(customEvent(GST_EVENT_CUSTOM_DOWNSTREAM_OOB, "urgent"));
+  push(2);
+  EXPECT_EQ(log, "aurgent.");
+  send(customEvent(GST_EVENT_CUSTOM_DOWNSTREAM_STICKY, "c"));
+  push();
+  EXPECT_EQ(log, "aurgent..Tb");
+  send(customEvent(GST_EVENT_CUSTOM_DOWNSTREAM, "d"));
+  harness.end();
+  EXPECT_EQ(log, "aurgent..Tb..c.d");
+}
+
+TEST_F(BaseElement, OnlyTheStickyEventsAmongHeldFramesOutlastAFlush) {
+  harness.set("probe", "hold", "3");
+  logOutput(harness, log);
+  push();
+  send(gst_event_new_tag(gst_tag_list_new(GST_TAG_TITLE, "News", nullptr)));
+  send(customEvent(GST_EVENT_CUSTOM_DOWNSTREAM, "stale"));
+  harness.seek(1s);
+  push();
+  harness.end();
+  EXPECT_EQ(log, "T.");
 }
 
 TEST_F(BaseElement, DelayCountsInLatencyAndInThePool) {

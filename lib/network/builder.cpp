@@ -2,15 +2,16 @@
 #include "network/builder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 
-#include "network/onnx.h"
+#include "network/graph.h"
 
 namespace spot::network {
 namespace {
 
 using Kind = Layer::Kind;
-using onnx::refuse;
 
 /// 16 MiB. The file's size does not bound this, since many layers may name one constant.
 constexpr std::size_t kMostWeightBlocks = 1 << 18;
@@ -25,7 +26,7 @@ Layer Builder::following(int source, Kind kind, Window window) const {
 }
 
 int Builder::append(Layer layer) {
-  if (layer.stride < 2 || layer.stride > kLargestStride)
+  if (layer.stride < 2 || layer.stride > std::max(kLargestStride, inputSide_))
     refuse("each of its maps must have a stride from 2 to 32");
   weightBlocks_ += std::size_t(layer.blocks()) * layer.taps;
   if (weightBlocks_ > kMostWeightBlocks)
@@ -53,6 +54,19 @@ Slice Builder::fill(int layer, int first, std::span<const int> taps,
   return {layer, first, channels};
 }
 
+// The stem pads with zeros of the normalized input, so the means are taken off the input itself.
+// Only their fractions go to the stem's biases, which puts the padding off by half a level at most.
+void Builder::normalize(const Normalization& normalization) {
+  normalization_ = normalization;
+  for (int color = 0; color < kColors; ++color) {
+    const float mean = std::round(-normalization.shifts[color] / normalization.scales[color]);
+    if (!(mean >= 0 && mean <= UINT8_MAX))
+      refuse("it must centre its input on levels from 0 to 255");
+    layers_[0].means[color] = std::int16_t(mean);
+    normalization_.shifts[color] += mean * normalization.scales[color];
+  }
+}
+
 // A convolution of the input's phases is a wider one of the input itself.
 Slice Builder::stem(std::span<const Phase> phases, const Convolution& convolution) {
   const int spread = 2 / convolution.window.step;
@@ -70,7 +84,15 @@ Slice Builder::stem(std::span<const Phase> phases, const Convolution& convolutio
                             window,
                             convolution.activation,
                             window.size * window.size * kColors});
-  return fill(layer, 0, taps, convolution);
+  const Slice made = fill(layer, 0, taps, convolution);
+  Layer& stem = layers_[layer];
+  for (int channel = 0; channel < stem.channels; ++channel) {
+    for (int tap = 0; tap < stem.taps; ++tap) {
+      stem.bias(channel) += stem.weight(channel, tap) * normalization_.shifts[tap % kColors];
+      stem.weight(channel, tap) *= normalization_.scales[tap % kColors];
+    }
+  }
+  return made;
 }
 
 // Narrow convolutions of the same sources share one block, as YuNet's four outputs do.
@@ -124,14 +146,46 @@ Slice Builder::maxPool(const Slice& source, Window window) {
   return {append(following(from, Kind::MaxPool, window)), source.first, source.count};
 }
 
+int Builder::appendGlobalPool(int source, int size, int taps) {
+  Layer layer = following(source, Kind::GlobalPool, {size, size, 0});
+  if (!std::has_single_bit(unsigned(layer.stride)) || layer.stride < kLargestStride ||
+      layer.stride > kLargestPooled || (inputSide_ != 0 && layer.stride != inputSide_))
+    refuse("its global pools must all be for one input, of 32, 64, 128 or 256 pixels each way");
+  inputSide_ = layer.stride;
+  layer.taps = taps;
+  return append(std::move(layer));
+}
+
+Slice Builder::globalAverage(const Slice& source, int size) {
+  const int layer = appendGlobalPool(source.layer, size, 1);
+  for (Block& weights : layers_[layer].weights)
+    weights.fill(1 / float(size * size));
+  return {layer, source.first, source.count};
+}
+
+Slice Builder::globalDepthwise(const Slice& source, const Convolution& convolution) {
+  const int size = convolution.window.size;
+  const int layer = appendGlobalPool(source.layer, size, size * size);
+  layers_[layer].activation = convolution.activation;
+  std::vector<int> taps(layers_[layer].taps);
+  std::iota(taps.begin(), taps.end(), 0);
+  return fill(layer, source.first, taps, convolution);
+}
+
+Slice Builder::gate(const Slice& source, const Slice& gates) {
+  return combine(Kind::Gate, source, gates);
+}
+
 Slice Builder::upsample(const Slice& source) {
   Layer layer = following(source.layer, Kind::Upsample);
   layer.stride /= 2;
   return {append(std::move(layer)), source.first, source.count};
 }
 
-Slice Builder::sum(const Slice& a, const Slice& b) {
-  Layer layer = following(a.layer, Kind::Add);
+Slice Builder::sum(const Slice& a, const Slice& b) { return combine(Kind::Add, a, b); }
+
+Slice Builder::combine(Kind kind, const Slice& a, const Slice& b) {
+  Layer layer = following(a.layer, kind);
   layer.sources.push_back(b.layer);
   return {append(std::move(layer)), a.first, a.count};
 }

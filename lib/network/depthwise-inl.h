@@ -71,7 +71,7 @@ inline void depthwise(const Layer& layer, const Map& in, const Map& out, Rows ro
                        std::min(window.end, in.rows) - top,
                        layer.weights[block * 9 + 3 * (top - window.begin)].data(),
                        layer.biases[block].data(),
-                       layer.activation == Activation::Relu,
+                       layer.activation.kind == Activation::Kind::Relu,
                        out.columns,
                        out.row(y, block)};
       for (int i = 0; i < row.inputCount; ++i)
@@ -80,8 +80,8 @@ inline void depthwise(const Layer& layer, const Map& in, const Map& out, Rows ro
         depthwiseTiles<1, 8>(row, 0);
       else
         depthwiseTiles<2, 8>(row, 0);
-      if (layer.activation == Activation::Silu)
-        applySilu(row.out, row.columns * kBlock);
+      if (!row.relu)
+        activate(layer.activation, row.out, row.columns * kBlock);
     }
   }
 }

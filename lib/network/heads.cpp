@@ -14,7 +14,7 @@ Channels kept(const Channels& all, const std::vector<int>& keep) {
   Channels some;
   for (const int index : keep) {
     if (index < 0 || index >= int(all.size()))
-      onnx::refuse("its outputs have no channel " + std::to_string(index));
+      refuse("its outputs have no channel " + std::to_string(index));
     some.push_back(all[index]);
   }
   return keep.empty() ? all : some;
@@ -68,7 +68,7 @@ std::vector<Layer> withHeads(Lowered network, const std::vector<int>& keep) {
     for (int i = 0; i < slice.count; ++i)
       channels.push_back({slice.layer, slice.first + i, 1, slice.sigmoid});
     if (channels.size() > kMostChannels)
-      onnx::refuse("its outputs have more than 1024 channels");
+      refuse("its outputs have more than 1024 channels");
   }
 
   for (const auto& [stride, all] : byStride) {

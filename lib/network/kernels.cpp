@@ -15,13 +15,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace spot::network::HWY_NAMESPACE {
 
-void widenRow(const std::uint8_t* bgr, const Map& input, int y) {
+void widenRow(const std::uint8_t* bgr, const Layer& layer, const Map& input, int y) {
   const hn::CappedTag<std::int16_t, 2 * kBlock> d;
   const hn::Rebind<std::uint8_t, decltype(d)> bytes;
   const int count = input.columns * kColors;
   auto* const out = reinterpret_cast<std::int16_t*>(input.row(y)) + kInputMargin * kColors;
-  for (int i = 0; i < count; i += int(hn::Lanes(d)))
-    hn::StoreU(hn::PromoteTo(d, hn::LoadU(bytes, bgr + i)), d, out + i);
+  std::array<std::int16_t, kColors * kBlock> means{};
+  for (auto* mean = means.begin(); mean != means.end();)
+    mean = std::ranges::copy(layer.means, mean).out;
+  for (int i = 0; i < count; i += int(hn::Lanes(d))) {
+    const auto levels = hn::PromoteTo(d, hn::LoadU(bytes, bgr + i));
+    hn::StoreU(hn::Sub(levels, hn::LoadU(d, &means[i % kColors])), d, out + i);
+  }
   std::memset(input.row(y), 0, sizeof *out * kInputMargin * kColors);
   std::memset(out + count, 0, sizeof *out * kInputMargin * kColors);
 }
@@ -60,6 +65,34 @@ void poolRow(const Layer& layer, const Map& in, const Map& out, int y, int block
         hn::Store(most, d, to + x * kBlock + lane);
       }
     }
+  }
+}
+
+void globalPool(const Layer& layer, const Map& in, const Map& out, int block) {
+  const Floats d;
+  const int pitch = layer.taps > 1 ? kBlock : 0;
+  for (int lane = 0; lane < kBlock; lane += kLanes) {
+    const float* weight = layer.weights[block * layer.taps].data() + lane;
+    Vector total = hn::Load(d, layer.biases[block].data() + lane);
+    for (int y = 0; y < in.rows; ++y) {
+      // A sum for each row, so that rows need not wait for each other.
+      const float* const row = in.row(y, block) + lane;
+      Vector sum = hn::Zero(d);
+      for (int x = 0; x < in.columns; ++x, weight += pitch)
+        sum = hn::MulAdd(hn::Load(d, row + x * kBlock), hn::Load(d, weight), sum);
+      total = hn::Add(total, sum);
+    }
+    hn::Store(total, d, out.row(0, block) + lane);
+  }
+  activate(layer.activation, out.row(0, block), kBlock);
+}
+
+void gateRow(const float* in, const float* gates, int columns, float* out) {
+  const Floats d;
+  for (int lane = 0; lane < kBlock; lane += kLanes) {
+    const Vector gate = sigmoid(hn::Load(d, gates + lane));
+    for (int i = lane; i < columns * kBlock; i += kBlock)
+      hn::Store(hn::Mul(hn::Load(d, in + i), gate), d, out + i);
   }
 }
 
@@ -115,6 +148,11 @@ void makeLayerRows(std::span<const Layer> layers, std::span<const Map> maps, int
     for (int block = 0; block < layer.blocks(); ++block) {
       if (layer.kind == MaxPool)
         poolRow(layer, in, out, y, block);
+      else if (layer.kind == GlobalPool)
+        globalPool(layer, in, out, block);
+      else if (layer.kind == Gate)
+        gateRow(in.row(y, block), maps[layer.sources[1]].row(0, block), out.columns,
+                out.row(y, block));
       else if (layer.kind == Upsample)
         upsampleRow(in.row(y / 2, block), out.columns, out.row(y, block));
       else
@@ -133,8 +171,8 @@ namespace spot::network {
 HWY_EXPORT(widenRow);
 HWY_EXPORT(makeLayerRows);
 
-void writeInput(const std::uint8_t* bgr, const Map& input, int y) {
-  HWY_DYNAMIC_DISPATCH(widenRow)(bgr, input, y);
+void writeInput(const std::uint8_t* bgr, const Layer& layer, const Map& input, int y) {
+  HWY_DYNAMIC_DISPATCH(widenRow)(bgr, layer, input, y);
 }
 
 void makeRows(std::span<const Layer> layers, std::span<const Map> maps, int index, Rows rows) {

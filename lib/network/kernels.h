@@ -11,7 +11,7 @@
 namespace spot::network {
 
 /// Makes row `y` of the input's map from blue, green and red bytes.
-void writeInput(const std::uint8_t* bgr, const Map& input, int y);
+void writeInput(const std::uint8_t* bgr, const Layer& layer, const Map& input, int y);
 
 /// Makes rows of the map of layer `index`, all of one band.
 void makeRows(std::span<const Layer> layers, std::span<const Map> maps, int index, Rows rows);

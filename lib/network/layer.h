@@ -17,8 +17,10 @@ inline constexpr int kColors = 3;
 inline constexpr int kInputMargin = 4;
 /// The most channels that a layer reads or makes.
 inline constexpr int kMostChannels = 1024;
-/// The coarsest map has one cell for this many input pixels each way.
+/// The coarsest map has one cell for this many input pixels each way, unless it is a global pool's.
 inline constexpr int kLargestStride = 32;
+/// The side of the largest input that is pooled into one cell.
+inline constexpr int kLargestPooled = 256;
 
 constexpr int blocksFor(int channels) { return (channels + kBlock - 1) / kBlock; }
 
@@ -61,7 +63,14 @@ struct Slice {
 /// first and last may have a half outside the window.
 constexpr int stemPairs(Window window) { return (window.pad % 2 + window.size * kColors + 1) / 2; }
 
-enum class Activation { None, Relu, Silu };
+struct Activation {
+  enum class Kind { None, Relu, Silu, Prelu };
+
+  Kind kind = Kind::None;
+  float slope = 0;  ///< Of a PReLU, below zero.
+
+  bool operator==(const Activation&) const = default;
+};
 
 struct Layer {
   enum class Kind {
@@ -70,7 +79,9 @@ struct Layer {
     Pointwise,  ///< A 1x1 convolution of all its sources, which so need no concatenation.
     Depthwise,  ///< 3x3.
     MaxPool,
-    Upsample,  ///< Twice each way, to the nearest cell.
+    GlobalPool,  ///< A weighted sum of all cells of each channel. One tap serves them all.
+    Gate,        ///< Scales each channel by the sigmoid of a second source, which has one cell.
+    Upsample,    ///< Twice each way, to the nearest cell.
     Add,
     Head,  ///< Gathers slices into whole cells, for the caller.
   };
@@ -80,7 +91,7 @@ struct Layer {
   int channels = kColors;
   int stride = 1;  ///< Input pixels from cell to cell.
   Window window{};
-  Activation activation = Activation::None;
+  Activation activation{};
 
   int taps = 0;                  ///< The products in each sum of a convolution.
   std::vector<Block> weights{};  ///< For each block of channels, its taps in order.
@@ -90,8 +101,9 @@ struct Layer {
   std::vector<PairBlock> pairs{};
   std::vector<Block> units{};  ///< For each channel, the weight that an integer of 1 stands for.
 
-  std::vector<Slice> slices{};  ///< Of a head.
-  std::vector<int> readers{};   ///< The layers that have this one as a source.
+  std::array<std::int16_t, kColors> means{};  ///< Taken off the input.
+  std::vector<Slice> slices{};                ///< Of a head.
+  std::vector<int> readers{};                 ///< The layers that have this one as a source.
 
   int blocks() const { return blocksFor(channels); }
   float& weight(int channel, int tap) {

@@ -3,17 +3,13 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <set>
 
 #include "network/builder.h"
 
 namespace spot::network {
 namespace {
-
-using onnx::Integers;
-using onnx::Node;
-using onnx::quoted;
-using onnx::refuse;
 
 constexpr int kWidestPool = 15;
 
@@ -22,11 +18,12 @@ struct Value {
   std::vector<Slice> slices{};
   std::vector<Phase> phases{};
   bool flattened = false;
+  Normalization normalization{};  ///< Of views of the input.
 };
 
 class Lowering {
  public:
-  explicit Lowering(const onnx::Graph& graph) : graph_(graph) {
+  explicit Lowering(const Graph& graph) : graph_(graph) {
     for (const Node& node : graph.nodes)
       for (const std::string_view input : node.inputs)
         readers_[input].push_back(&node);
@@ -53,7 +50,7 @@ class Lowering {
         refuse("its output " + quoted(name) + " is not made by a layer, or is one too many");
       outputs.insert(outputs.end(), slices.begin(), slices.end());
     }
-    return {builder_.take(), std::move(outputs)};
+    return {builder_.take(), std::move(outputs), builder_.inputSide()};
   }
 
  private:
@@ -70,7 +67,7 @@ class Lowering {
     return values_.at(node_->inputs[index]);
   }
 
-  const onnx::Tensor& constant(std::size_t index) const {
+  const Tensor& constant(std::size_t index) const {
     require(index < node_->inputs.size() && graph_.constants.contains(node_->inputs[index]),
             "have constant parameters");
     return graph_.constants.at(node_->inputs[index]);
@@ -90,31 +87,71 @@ class Lowering {
     return maps(index)[0];
   }
 
+  bool plainWindow() const {
+    return node_->integers("dilations", {1, 1}) == Integers{1, 1} &&
+           node_->integers("ceil_mode", {0}) == Integers{0} &&
+           node_->text("auto_pad", "NOTSET") == "NOTSET";
+  }
+
   Window window(std::int64_t size) const {
     const Integers steps = node_->integers("strides", {1, 1});
     const Integers pads = node_->integers("pads", {0, 0, 0, 0});
     const int step = steps == Integers{2, 2} ? 2 : 1;
     const int pad = int((std::clamp<std::int64_t>(size, 1, kWidestPool) - 1) / 2);
     require(size >= step && size <= kWidestPool && (size % 2 == 1 || step == 2) &&
-                steps == Integers(2, step) && pads == Integers(4, pad) &&
-                node_->integers("dilations", {1, 1}) == Integers{1, 1} &&
-                node_->integers("ceil_mode", {0}) == Integers{0} &&
-                node_->text("auto_pad", "NOTSET") == "NOTSET",
+                steps == Integers(2, step) && pads == Integers(4, pad) && plainWindow(),
             "have a small square window, padded so as to keep or halve the size");
     return {int(size), step, pad};
   }
 
-  /// Takes over the operators that apply an activation to this node's output, if nothing else
-  /// reads it. Gives the name of their result.
-  std::pair<Activation, std::string_view> fuseActivation() {
-    const std::vector<const Node*>& next = readers_[node_->output];
-    const bool relu = next.size() == 1 && next[0]->op == "Relu";
-    const bool silu = next.size() == 2 && next[0]->op == "Sigmoid" && next[1]->op == "Mul" &&
-                      readers_[next[0]->output] == std::vector{next[1]};
-    if (!relu && !silu)
-      return {Activation::None, node_->output};
+  /// The constant of the only reader of `name`, if that is an `op` with one as its second input.
+  const Tensor* operandAfter(std::string_view name, std::string_view op) {
+    const std::vector<const Node*>& next = readers_[name];
+    if (next.size() != 1 || next[0]->op != op || next[0]->inputs.size() != 2)
+      return nullptr;
+    const auto found = graph_.constants.find(next[0]->inputs[1]);
+    return found == graph_.constants.end() ? nullptr : &found->second;
+  }
+
+  /// Takes over the operators that read `name`, which becomes the name of their result.
+  void fuseReaders(std::string_view& name) {
+    const std::vector<const Node*>& next = readers_[name];
     fused_.insert(next.begin(), next.end());
-    return {relu ? Activation::Relu : Activation::Silu, next.back()->output};
+    name = next.back()->output;
+  }
+
+  /// A convolution's own, or those of an Add that follows it.
+  std::vector<float> fuseBiases(std::string_view& result, int channels) {
+    if (node_->inputs.size() > 2)
+      return constant(2).floats;
+    const Tensor* added = operandAfter(result, "Add");
+    if (!added || added->shape != Integers{1, channels, 1, 1})
+      return std::vector<float>(channels);
+    fuseReaders(result);
+    return added->floats;
+  }
+
+  /// What is applied to `result`, if nothing else reads it.
+  Activation fuseActivation(std::string_view& result) {
+    const std::vector<const Node*>& next = readers_[result];
+    Activation activation;
+    if (next.size() == 1 && next[0]->op == "Relu")
+      activation = {Activation::Kind::Relu};
+    else if (next.size() == 2 && next[0]->op == "Sigmoid" && next[1]->op == "Mul" &&
+             readers_[next[0]->output] == std::vector{next[1]})
+      activation = {Activation::Kind::Silu};
+    else if (const Tensor* slope = operandAfter(result, "PRelu");
+             slope && slope->floats.size() == 1)
+      activation = {Activation::Kind::Prelu, slope->floats[0]};
+    if (activation != Activation{})
+      fuseReaders(result);
+    return activation;
+  }
+
+  /// Whether a window is unpadded and wider than any that slides.
+  bool global(std::int64_t size) const {
+    return size > 3 && size <= kLargestPooled &&
+           node_->integers("pads", {0, 0, 0, 0}) == Integers(4, 0) && plainWindow();
   }
 
   Value convolution() {
@@ -123,11 +160,22 @@ class Lowering {
         shape.size() == 4 && shape[2] == shape[3] && !weights.empty() && shape[0] <= kMostChannels,
         "have square weights of 32-bit floats, for 1024 channels at most");
     const int channels = int(shape[0]);
-    const auto biases =
-        node_->inputs.size() > 2 ? constant(2).floats : std::vector<float>(channels);
-    const auto [activation, result] = fuseActivation();
-    const Slice made = convolve({channels, window(shape[2]), activation, weights, biases});
+    std::string_view result = node_->output;
+    const std::vector<float> biases = fuseBiases(result, channels);
+    const Activation activation = fuseActivation(result);
+    Slice made;
+    if (global(shape[2])) {
+      require(depthwise(channels), "be depthwise if it covers its map");
+      made = builder_.globalDepthwise(oneMap(0),
+                                      {channels, {int(shape[2])}, activation, weights, biases});
+    } else {
+      made = convolve({channels, window(shape[2]), activation, weights, biases});
+    }
     return values_[result] = {{made}};
+  }
+
+  bool depthwise(int channels) const {
+    return node_->integers("group", {1}) == Integers{channels} && oneMap(0).count == channels;
   }
 
   Slice convolve(const Builder::Convolution& convolution) {
@@ -140,13 +188,14 @@ class Lowering {
                     (phase.y < 0) == whole,
                 "be 3x3 and halve the input, or read slices that halve it");
       }
+      require(builder_.empty() || input(0).normalization == normalization_,
+              "read the input as the first one does");
+      builder_.normalize(normalization_ = input(0).normalization);
       return builder_.stem(phases, convolution);
     }
     if (window == Window{} && groups == Integers{1})
       return builder_.pointwise(maps(0), convolution);
-    require(window.size == 3 && groups == Integers{convolution.channels} &&
-                oneMap(0).count == convolution.channels,
-            "be 1x1, or 3x3 and depthwise");
+    require(window.size == 3 && depthwise(convolution.channels), "be 1x1, or 3x3 and depthwise");
     return builder_.depthwise(oneMap(0), convolution);
   }
 
@@ -154,6 +203,12 @@ class Lowering {
     const Integers shape = node_->integers("kernel_shape", {});
     require(shape.size() == 2 && shape[0] == shape[1], "have a square window");
     return {{builder_.maxPool(oneMap(0), window(shape[0]))}};
+  }
+
+  Value averagePool() {
+    const Integers shape = node_->integers("kernel_shape", {});
+    require(shape.size() == 2 && shape[0] == shape[1] && global(shape[0]), "cover its map");
+    return {{builder_.globalAverage(oneMap(0), int(shape[0]))}};
   }
 
   Value resize() {
@@ -165,7 +220,42 @@ class Lowering {
     return {{builder_.upsample(oneMap(0))}};
   }
 
+  /// An Add or a Mul of the input and a constant for each colour.
+  Value normalization() {
+    Value value = input(0);
+    const Tensor& operand = constant(1);
+    require(operand.shape == Integers{1, kColors, 1, 1} && operand.floats.size() == kColors,
+            "have a constant for each colour");
+    auto& [scales, shifts] = value.normalization;
+    for (int color = 0; color < kColors; ++color) {
+      if (node_->op == "Add") {
+        shifts[color] += operand.floats[color];
+      } else {
+        scales[color] *= operand.floats[color];
+        shifts[color] *= operand.floats[color];
+      }
+      require(std::abs(scales[color]) <= 1e9F, "keep the input's scale within 1e9");
+    }
+    return value;
+  }
+
+  /// Squeeze and excitation, of Hu, Shen and Sun.
+  Value product() {
+    if (!input(0).phases.empty())
+      return normalization();
+    const Slice map = oneMap(0);
+    const std::vector<Slice>& gates = input(1).slices;
+    require(gates.size() == 1 && !input(1).flattened && gates[0].sigmoid &&
+                gates[0].first == map.first && gates[0].count == map.count &&
+                builder_.strideOf(gates[0]) == builder_.inputSide(),
+            "be the SiLU of a convolution that nothing else reads, or scale each channel by a "
+            "Sigmoid");
+    return {{builder_.gate(map, gates[0])}};
+  }
+
   Value sum() {
+    if (!input(0).phases.empty())
+      return normalization();
     const Slice a = oneMap(0);
     const Slice b = oneMap(1);
     require(
@@ -194,7 +284,8 @@ class Lowering {
     Value all = input(0);
     for (std::size_t i = 1; i < node_->inputs.size(); ++i) {
       const Value& next = input(i);
-      require(next.flattened == all.flattened && next.phases.empty() == all.phases.empty() &&
+      require(next.flattened == all.flattened && next.normalization == all.normalization &&
+                  next.phases.empty() == all.phases.empty() &&
                   (all.flattened || node_->integers("axis", {}) == Integers{1}) &&
                   (all.flattened || !all.phases.empty() ||
                    builder_.strideOf(next.slices[0]) == builder_.strideOf(all.slices[0])),
@@ -222,17 +313,19 @@ class Lowering {
   }
 
   Value loneActivation() {
-    require(false, "be the ReLU or SiLU of a convolution that nothing else reads");
+    require(false, "follow a convolution that nothing else reads, with one slope at most");
     return {};
   }
 
   static inline const Node kCaller;
   static inline const std::map<std::string_view, Value (Lowering::*)()> kOperators = {
       {"Add", &Lowering::sum},
+      {"AveragePool", &Lowering::averagePool},
       {"Concat", &Lowering::concatenation},
       {"Conv", &Lowering::convolution},
       {"MaxPool", &Lowering::maxPool},
-      {"Mul", &Lowering::loneActivation},
+      {"Mul", &Lowering::product},
+      {"PRelu", &Lowering::loneActivation},
       {"Relu", &Lowering::loneActivation},
       {"Reshape", &Lowering::flattening},
       {"Resize", &Lowering::resize},
@@ -241,16 +334,17 @@ class Lowering {
       {"Transpose", &Lowering::flattening},
   };
 
-  const onnx::Graph& graph_;
+  const Graph& graph_;
   const Node* node_ = nullptr;  // The one being lowered.
   std::map<std::string_view, std::vector<const Node*>> readers_;
   std::set<const Node*> fused_;
   std::map<std::string_view, Value> values_;
+  Normalization normalization_;  // Of the stems so far.
   Builder builder_;
 };
 
 }  // namespace
 
-Lowered lower(const onnx::Graph& graph) { return Lowering(graph).run(); }
+Lowered lower(const Graph& graph) { return Lowering(graph).run(); }
 
 }  // namespace spot::network

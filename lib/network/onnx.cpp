@@ -1,21 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "network/onnx.h"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 #include <protozero/pbf_reader.hpp>
-
-#include "base/error.h"
 
 namespace spot::network::onnx {
 namespace {
 
 using protozero::pbf_reader;
-
-/// Of nodes, of constants, and of the entries of any list but a constant's floats.
-constexpr std::size_t kLongestList = 4096;
 
 // The keys of fields, by their numbers in onnx.proto.
 constexpr std::uint32_t bytesAt(int field) {
@@ -56,19 +49,6 @@ std::vector<T> unpacked(std::string_view bytes) {
   if (!values.empty())
     std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
   return values;
-}
-
-void checkContent(std::string_view name, const Tensor& tensor) {
-  double count = 1;
-  for (const std::int64_t side : tensor.shape)
-    count *= side < 0 ? NAN : double(side);
-  if (count != double(tensor.floats.size() + tensor.integers.size()))
-    refuse("the constant " + quoted(name) + " does not have the size that it states");
-  int unusable = 0;
-  for (const float value : tensor.floats)
-    unusable += !(std::abs(value) <= 1e9F);
-  if (unusable > 0)
-    refuse("the constant " + quoted(name) + " holds numbers that are not finite, or beyond 1e9");
 }
 
 std::pair<std::string_view, Tensor> readTensor(pbf_reader message) {
@@ -190,16 +170,6 @@ Graph readGraph(pbf_reader message) {
 
 }  // namespace
 
-Integers Node::integers(std::string_view name, const Integers& otherwise) const {
-  const auto found = attributes.find(name);
-  return found == attributes.end() ? otherwise : found->second.integers;
-}
-
-std::string_view Node::text(std::string_view name, std::string_view otherwise) const {
-  const auto found = attributes.find(name);
-  return found == attributes.end() ? otherwise : found->second.text;
-}
-
 Graph read(std::string_view bytes) {
   try {
     pbf_reader model(bytes.data(), bytes.size());
@@ -209,15 +179,6 @@ Graph read(std::string_view bytes) {
     refuse("it is cut short, damaged or not an ONNX file");
   }
   refuse("it holds no ONNX graph");
-}
-
-void refuse(const std::string& cause) { throw Error(Error::Kind::File, cause); }
-
-std::string quoted(std::string_view name) {
-  std::string text(name.substr(0, 60));
-  std::ranges::replace_if(
-      text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return '"' + text + '"';
 }
 
 }  // namespace spot::network::onnx

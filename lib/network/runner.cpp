@@ -2,7 +2,6 @@
 #include "network/runner.h"
 
 #include <algorithm>
-#include <climits>
 #include <string>
 
 #include "base/error.h"
@@ -36,7 +35,8 @@ void Runner::reserve(Size input) {
     return;
   // A narrower input has taller bands, and may need more memory.
   std::size_t floats = 0;
-  for (int width = kLargestStride; width <= size.width; width += kLargestStride) {
+  for (int width = std::max(kLargestStride, model_->inputSide()); width <= size.width;
+       width += kLargestStride) {
     schedule_.plan({width, size.height}, int(samplers_.size()));
     floats = std::max(floats, schedule_.floats());
   }
@@ -52,6 +52,8 @@ void Runner::start(const BoxF& window, Size input, std::uint8_t outside) {
   for (const int side : {input.width, input.height})
     if (side <= 0 || side > kLongestInput || side % kLargestStride != 0)
       refuse(input, "each side must be a multiple of 32, up to " + std::to_string(kLongestInput));
+  if (const int side = model_->inputSide(); side > 0 && input != Size{side, side})
+    refuse(input, "this model takes only " + std::to_string(side) + " pixels each way");
   if (input != planned_) {
     planned_ = {};
     reserve(input);
@@ -62,21 +64,17 @@ void Runner::start(const BoxF& window, Size input, std::uint8_t outside) {
   for (std::size_t i = 0; i < heads_.size(); ++i) {
     const auto [stride, channels] = model_->heads()[i];
     const Map& map = maps_[maps_.size() - heads_.size() + i];
-    heads_[i] = {stride, map.columns, map.rows, channels, 0, map.data, map.rowPitch};
+    heads_[i] = {stride, map.columns, map.rows, channels, map.data, map.rowPitch};
   }
   view_ = {window, input, outside};
   next_ = 0;
   workDone_ = 0;
-  inputRowsRead_ = 0;
 }
 
-void Runner::advance(double share, int inputRow, const auto& readInput) {
-  const int firstHead = int(maps_.size() - heads_.size());
+void Runner::advance(double share, const auto& readInput) {
   for (; !finished() && (share >= 1 || workDone_ < share * schedule_.work()); ++next_) {
     const Schedule::Step& step = schedule_.steps()[next_];
     const Rows rows = step.rows;
-    if (step.layer == 0 && rows.begin >= inputRow)
-      return;
     const int jobs =
         std::min({int(samplers_.size()), rows.count(), 1 + int(step.work / kLeastJob)});
     const auto job = [&](int index, int worker) {
@@ -92,29 +90,19 @@ void Runner::advance(double share, int inputRow, const auto& readInput) {
     else
       job(0, 0);
     workDone_ += step.work;
-    if (step.layer == 0)
-      inputRowsRead_ = rows.end;
-    else if (step.layer >= firstHead)
-      heads_[step.layer - firstHead].finishedRows = rows.end;
   }
 }
 
-void Runner::advance(const Picture& picture, double share, int inputRow) {
-  advance(share, inputRow, [&](Rows rows, int worker) {
+void Runner::advanceToShare(const Picture& picture, double share) {
+  advance(share, [&](Rows rows, int worker) {
     for (int top = rows.begin; top < rows.end; top += BgrSampler::kMostRows) {
       const int count = std::min(BgrSampler::kMostRows, rows.end - top);
       const auto bgr = samplers_[worker].sample(picture, view_, top, count);
       for (int y = 0; y < count; ++y)
-        writeInput(bgr.row(y), maps_[0], top + y);
+        writeInput(bgr.row(y), model_->layers()[0], maps_[0], top + y);
     }
   });
 }
-
-void Runner::advanceToShare(const Picture& picture, double share) {
-  advance(picture, share, INT_MAX);
-}
-
-void Runner::advanceToRow(const Picture& picture, int row) { advance(picture, 1, row); }
 
 std::span<const Head> Runner::run(const Picture& picture, const BoxF& window, Size input,
                                   std::uint8_t outside) {
@@ -128,9 +116,9 @@ std::span<const Head> Runner::run(std::span<const std::uint8_t> bgr, Size input)
   const std::size_t pitch = std::size_t(input.width) * kColors;
   if (bgr.size() != pitch * input.height)
     refuse(input, "it was given " + std::to_string(bgr.size()) + " bytes");
-  advance(1, INT_MAX, [&](Rows rows, int) {
+  advance(1, [&](Rows rows, int) {
     for (int y = rows.begin; y < rows.end; ++y)
-      writeInput(&bgr[y * pitch], maps_[0], y);
+      writeInput(&bgr[y * pitch], model_->layers()[0], maps_[0], y);
   });
   return heads_;
 }

@@ -16,13 +16,12 @@ namespace spot::network {
 /// The sides of an input are multiples of kLargestStride, up to this.
 inline constexpr int kLongestInput = 4096;
 
-/// One of a model's output maps. It is valid until its runner starts another pass.
+/// One of a model's output maps. It is valid from the end of a pass to the start of another.
 struct Head {
   int stride = 0;  ///< Input pixels from cell to cell.
   int columns = 0;
   int rows = 0;
   int channels = 0;
-  int finishedRows = 0;  ///< Only the rows above this one may be read.
   const float* data = nullptr;
   std::ptrdiff_t rowPitch = 0;
 
@@ -52,19 +51,14 @@ class Runner {
   void start(const BoxF& window, Size input, std::uint8_t outside = 0);
   /// Goes on until `share` of the pass's work is done; 1 finishes it. This spreads the cost evenly.
   void advanceToShare(const Picture& picture, double share);
-  /// Reads the input up to `row`, rounded up to a band, and does all the work that this allows.
-  /// The last rows bring much of it, since deep layers look far ahead.
-  void advanceToRow(const Picture& picture, int row);
 
   bool finished() const { return planned_.empty() || next_ == schedule_.steps().size(); }
   double shareDone() const { return finished() ? 1 : workDone_ / schedule_.work(); }
-  int inputRowsRead() const { return inputRowsRead_; }
   std::span<const Head> heads() const { return heads_; }
 
  private:
   void reserve(Size input);
-  void advance(double share, int inputRow, const auto& readInput);
-  void advance(const Picture& picture, double share, int inputRow);
+  void advance(double share, const auto& readInput);
 
   std::shared_ptr<const Model> model_;
   Workers* workers_;
@@ -79,7 +73,6 @@ class Runner {
   BgrSampler::View view_;
   std::size_t next_ = 0;
   double workDone_ = 0;
-  int inputRowsRead_ = 0;
 };
 
 }  // namespace spot::network

@@ -19,8 +19,9 @@ constexpr int roundedUp(int value, int unit) { return (value + unit - 1) / unit 
 double workPerCell(const Layer& layer) {
   if (layer.kind == Kind::Input)
     return 4;
-  const int taps = layer.taps > 0 ? layer.taps : layer.window.size * layer.window.size;
-  return double(layer.blocks()) * (taps + (layer.activation == Activation::Silu ? 10 : 2));
+  const int taps = std::max(layer.taps, layer.window.size * layer.window.size);
+  return double(layer.blocks()) *
+         (taps + (layer.activation.kind == Activation::Kind::Silu ? 10 : 2));
 }
 
 }  // namespace

@@ -71,14 +71,25 @@ void applySilu(float* values, int count) {
     applySilu<1>(values, count);
 }
 
+HWY_INLINE Vector prelu(Vector x, Vector slope) {
+  return hn::IfNegativeThenElse(x, hn::Mul(x, slope), x);
+}
+
 /// In place, on whole blocks that a convolution has just left in the first cache.
 HWY_INLINE void activate(Activation activation, float* values, int count) {
-  if (activation == Activation::Silu)
+  if (activation.kind == Activation::Kind::Silu)
     applySilu(values, count);
-  if (activation == Activation::Relu)
+  if (activation.kind == Activation::Kind::Relu)
     for (int i = 0; i < count; i += kBlock)
       for (int lane = 0; lane < kBlock; lane += kLanes)
         hn::Store(rectified(hn::Load(Floats(), values + i + lane)), Floats(), values + i + lane);
+  if (activation.kind == Activation::Kind::Prelu) {
+    const Floats d;
+    const Vector slope = hn::Set(d, activation.slope);
+    for (int i = 0; i < count; i += kBlock)
+      for (int lane = 0; lane < kBlock; lane += kLanes)
+        hn::Store(prelu(hn::Load(d, values + i + lane), slope), d, values + i + lane);
+  }
 }
 
 HWY_INLINE Vector sigmoid(Vector x) {

@@ -66,17 +66,7 @@ void forEachCell(const Head& head, const auto& visit) {
 
 std::shared_ptr<const Model> load(const Traits& traits, int channels,
                                   const std::vector<int>& keep) {
-  const std::optional<std::filesystem::path> path = network::findModel(traits.file);
-  const std::string remedy = "Run tools/fetch-models, or name its folder in SPOTTER_MODEL_PATH.";
-  if (!path)
-    throw Error(Error::Kind::NotFound,
-                std::string("The model ") + traits.file + " is missing. " + remedy);
-  std::shared_ptr<const Model> model = Model::load(*path, keep);
-  if (model->heads() !=
-      std::vector<Model::HeadShape>{{8, channels}, {16, channels}, {32, channels}})
-    throw Error(Error::Kind::File,
-                path->string() + " is another model than its name says. " + remedy);
-  return model;
+  return network::requireModel(traits.file, {{8, channels}, {16, channels}, {32, channels}}, keep);
 }
 
 class Yunet final : public Network {

@@ -4,6 +4,7 @@ fuzzers = {
   'cascade': cascade_dep,
   'cascade_list': cascade_detector_dep,
   'network': network_dep,
+  'openvino': network_dep,
   'track_file': formats_dep,
 }
 

@@ -13,9 +13,9 @@ void run(std::string_view file, const std::vector<int>& keep) {
   Runner runner(std::make_shared<Model>(file, "fuzz", keep));
   for (const spot::Size size : {spot::Size{32, 64}, spot::Size{64, 32}}) {
     const std::vector<std::uint8_t> bgr(kColors * size.width * size.height, 200);
-    for (const Head& head : runner.run(bgr, size))
-      if (head.finishedRows != head.rows)
-        __builtin_trap();
+    runner.run(bgr, size);
+    if (!runner.finished())
+      __builtin_trap();
   }
 }
 

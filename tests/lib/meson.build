@@ -9,7 +9,7 @@ lib_tests += {'image': [['picture_test.cpp'], [image_dep]]}
 lib_tests += {'filter': [['filter_kernels_test.cpp', 'particle_filter_test.cpp'], [tracking_dep]]}
 lib_tests += {'cascade': [['cascade_file_test.cpp', 'cascade_scan_test.cpp'], [cascade_dep, opencv_peer_dep]]}
 lib_tests += {'network': [
-  ['bgr_sampler_test.cpp', 'network_model_test.cpp', 'network_runner_test.cpp'],
+  ['bgr_sampler_test.cpp', 'network_model_test.cpp', 'network_openvino_test.cpp', 'network_runner_test.cpp'],
   [network_dep, opencv_dep, opencv_modules['dnn']],
 ]}
 lib_tests += {'render': [['drawing_test.cpp', 'overlay_test.cpp', 'redactor_test.cpp'], [redaction_dep, interaction_dep]]}

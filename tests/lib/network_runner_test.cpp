@@ -42,10 +42,10 @@ std::shared_ptr<const Model> modelOf(const PlainNetwork& net, const std::vector<
   return std::make_shared<Model>(net.file(), "generated", keep);
 }
 
-/// Some channels of a head's finished rows, cell by cell.
+/// Some channels of a head, cell by cell.
 Values valuesOf(const Head& head, int first, int count) {
   Values values;
-  for (int y = 0; y < head.finishedRows; ++y)
+  for (int y = 0; y < head.rows; ++y)
     for (int x = 0; x < head.columns; ++x)
       std::ranges::copy(head.cell(x, y).subspan(first, count), std::back_inserter(values));
   return values;
@@ -255,28 +255,6 @@ TEST_P(NetworkPass, InSharesOfTheWorkEqualsAWholeOne) {
   EXPECT_EQ(valuesOf(runner.heads()), wholePass());
 }
 
-TEST_P(NetworkPass, ReadsEachRowFromThePictureOfItsTimeAndFinishesRowsOnTheWay) {
-  test::PlainFrame later(test::kGray8, kInput, 2);
-  Runner runner(model_);
-  runner.start(kWindow, kInput);
-  runner.advanceToRow(picture_, 600);
-  EXPECT_EQ(runner.inputRowsRead(), 608);
-  const Head early = runner.heads()[0];
-  const Values earlyValues = valuesOf(early, 0, early.channels);
-  EXPECT_LT(early.finishedRows, early.rows);
-  EXPECT_EQ(early.finishedRows > 0, GetParam() == likeYunet) << "Wide pools look far ahead.";
-  runner.advanceToRow(Picture(later.frame()), kInput.height);
-  ASSERT_TRUE(runner.finished());
-
-  later.forEachSample([&](int channel, int x, int y) {
-    if (y >= 608)
-      frame_.set(channel, x, y, later.get(channel, x, y));
-  });
-  const Values expected = wholePass();
-  EXPECT_EQ(valuesOf(runner.heads()), expected);
-  EXPECT_TRUE(std::equal(earlyValues.begin(), earlyValues.end(), expected.begin()));
-}
-
 TEST_P(NetworkPass, IsTheSameAtEveryThreadCount) {
   for (const int threads : {1, 2, 3, 8}) {
     Workers workers(threads);
@@ -318,7 +296,7 @@ TEST(NetworkRunner, RefusesAPassThatNeedsTooMuchMemory) {
       },
       testing::ThrowsMessage<Error>(testing::HasSubstr("more than 1 GiB")));
   EXPECT_TRUE(runner.finished());
-  EXPECT_EQ(runner.run(randomBgr({32, 32}), {32, 32})[0].finishedRows, 16);
+  EXPECT_EQ(runner.run(randomBgr({32, 32}), {32, 32})[0].rows, 16);
 }
 
 TEST_P(NetworkPass, RefusesOtherSizesAndGoesOn) {

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <protozero/pbf_writer.hpp>
 #include <random>
 #include <string>
@@ -41,6 +42,14 @@ class PlainNetwork {
     bool has(int x, int y) const { return x >= 0 && x < size.width && y >= 0 && y < size.height; }
   };
 
+  /// An operator as it was added.
+  struct Node {
+    std::string name;
+    std::string op;
+    std::vector<std::string> inputs;
+    Attributes attributes;
+  };
+
   /// Its input is randomBgr(size).
   explicit PlainNetwork(Size size) {
     const auto bgr = randomBgr(size);
@@ -51,19 +60,25 @@ class PlainNetwork {
 
   const Tensor& input() const { return input_; }
   const std::vector<Tensor>& outputs() const { return outputs_; }
+  const std::vector<Node>& nodes() const { return nodes_; }
+  /// The shape and the values of each constant of floats.
+  const auto& constants() const { return constants_; }
 
   /// `gain` scales the weights, which otherwise keep the input's magnitude.
   Tensor conv(const Tensor& in, int channels, int size = 1, int step = 1, int groups = 1,
               float gain = 1) {
     const int depth = in.channels / groups;
-    const int pad = (size - 1) / 2;
+    const bool global = step == size && size > 3;
+    const int pad = global ? 0 : (size - 1) / 2;
     const auto weights =
         randoms(channels * depth * size * size, gain * 2 / size / std::sqrt(depth));
     const auto biases = randoms(channels, 1);
+    auto lists = windowLists(size, step);
+    lists["pads"] = Integers(4, pad);
     const auto name = node(
         "Conv",
         {in.name, constant({channels, depth, size, size}, weights), constant({channels}, biases)},
-        {windowLists(size, step), {{"group", groups}}});
+        {lists, {{"group", groups}}});
     return filled(name, channels, shrunk(in, step), [&](int c, int x, int y) {
       double sum = biases[c];
       for (int i = 0; i < depth * size * size; ++i) {
@@ -92,6 +107,32 @@ class PlainNetwork {
     });
   }
 
+  Tensor globalAverage(const Tensor& in) {
+    const Integers window{in.size.height, in.size.width};
+    const int cells = in.size.width * in.size.height;
+    const auto name = node("AveragePool", {in.name}, {{{"kernel_shape", window}}});
+    return filled(name, in.channels, {1, 1}, [&](int c, int, int) {
+      return std::reduce(&in.values[c * cells], &in.values[c * cells] + cells, 0.0) / cells;
+    });
+  }
+
+  /// Multiplies each channel by the one cell of `gates`.
+  Tensor gate(const Tensor& in, const Tensor& gates) {
+    return filled(node("Mul", {in.name, gates.name}), in.channels, in.size,
+                  [&](int c, int x, int y) { return in.at(c, x, y) * gates.values[c]; });
+  }
+
+  Tensor normalize(const Tensor& in, const std::vector<float>& scales,
+                   const std::vector<float>& shifts) {
+    const auto scaled = node("Mul", {in.name, constant({1, 3, 1, 1}, scales)});
+    return filled(node("Add", {scaled, constant({1, 3, 1, 1}, shifts)}), 3, in.size,
+                  [&](int c, int x, int y) { return in.at(c, x, y) * scales[c] + shifts[c]; });
+  }
+
+  Tensor prelu(const Tensor& in, float slope) {
+    return combined(node("PRelu", {in.name, constant({1}, std::vector{slope})}), in, in,
+                    [&](float a, float) { return a < 0 ? a * slope : a; });
+  }
   Tensor relu(const Tensor& in) {
     return combined(node("Relu", {in.name}), in, in,
                     [](float a, float) { return std::max(a, 0.F); });
@@ -162,6 +203,7 @@ class PlainNetwork {
     std::string name = newName();
     node.add_string(2, name);
     node.add_string(4, op);
+    nodes_.push_back({name, op, inputs, attributes});
     const auto attribute = [&](const std::string& key, int type) {
       Writer writer(node, 5);
       writer.add_string(1, key);
@@ -187,6 +229,8 @@ class PlainNetwork {
     std::string name = newName();
     tensor.add_string(8, name);
     tensor.add_bytes(9, reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    if constexpr (std::is_same_v<T, float>)
+      constants_[name] = {shape, values};
     return name;
   }
 
@@ -247,6 +291,8 @@ class PlainNetwork {
   std::mt19937 random_{1};
   std::string graph_;
   int names_ = 0;
+  std::vector<Node> nodes_;
+  std::map<std::string, std::pair<Integers, std::vector<float>>> constants_;
   Tensor input_;
   std::vector<Tensor> outputs_;
 };
@@ -293,6 +339,24 @@ inline PlainNetwork likeYolox(Size size) {
     net.output(net.concat(
         {net.conv(level, 4), net.sigmoid(net.conv(level, 1)), net.sigmoid(net.conv(level, 35))}));
   }
+  return net;
+}
+
+/// The embedding network in small: a normalized input, PReLU, squeeze and excitation, and a
+/// depthwise convolution of a whole map. `size` is a square.
+inline PlainNetwork likeEmbedder(Size size) {
+  PlainNetwork net(size);
+  const auto block = [&](const PlainNetwork::Tensor& in, int step) {
+    const auto wide = net.prelu(net.conv(in, 64), -0.5F);
+    const auto narrow = net.conv(net.prelu(net.depthwise(wide, step), 1.5F), 24);
+    const auto squeezed = net.prelu(net.conv(net.globalAverage(narrow), 8), 0.25F);
+    return net.gate(narrow, net.sigmoid(net.conv(squeezed, 24)));
+  };
+  const auto input =
+      net.normalize(net.input(), {1 / 64.F, 1 / 32.F, 1 / 128.F}, {-1, -3.5F, -0.5F});
+  const auto first = block(net.prelu(net.conv(input, 20, 3, 2, 1, 0.5F), 0.125F), 2);
+  const auto last = block(net.add(first, block(first, 1)), 2);
+  net.output(net.conv(net.conv(last, 24, last.size.width, last.size.width, 24), 40));
   return net;
 }
 

@@ -20,8 +20,8 @@
 #include "base/selection_properties.h"
 #include "base/video_element.h"
 #include "overlay/composition.h"
-#include "overlay/picture_file.h"
 #include "overlay/typesetter.h"
+#include "picturefile.h"
 #include "render/diagnostics.h"
 #include "render/overlay.h"
 

@@ -16,15 +16,17 @@ plugin_sources = [
   'gstspotclick.cpp',
   'gstspoteffect.cpp',
   'gstspotexport.cpp',
+  'gstspotidentify.cpp',
   'gstspotimport.cpp',
   'gstspotoverlay.cpp',
   'gstspotdetect.cpp',
   'gstspotter.cpp',
   'gstspottrack.cpp',
+  'identify/gallery_folder.cpp',
   'maskoutput.cpp',
   'overlay/composition.cpp',
-  'overlay/picture_file.cpp',
   'overlay/typesetter.cpp',
+  'picturefile.cpp',
   'plugin.cpp',
   'spotterpresets.cpp',
 ]
@@ -41,6 +43,7 @@ plugin_needs = [
   dependency('pangocairo', include_type: 'system'),
   cascade_detector_dep,
   network_detector_dep,
+  identity_dep,
 ]
 plugin_args = [
   '-DPACKAGE="@0@"'.format(meson.project_name()),

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "identity/identifier.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/words.h"
+
+namespace spot::identity {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Two faces cross if they share this much of the smaller box.
+constexpr double kCrossingShare = 0.25;
+/// A person is settled once this many good views stand for them.
+constexpr int kSettledViews = 3;
+
+// A live stream gets one embedding in a period from the first of these to the second, so as to have
+// been through all that are due within the third.
+constexpr Duration kSlowestEmbedding = 80ms;
+constexpr Duration kFastestEmbedding = 20ms;
+constexpr Duration kRound = 160ms;
+/// The cost of finding a view, in embeddings.
+constexpr double kLookCost = 0.06;
+
+/// How many embeddings a frame may make.
+double budgetOf(const Step& step, std::size_t waiting) {
+  if (step.pace == Pace::VeryLate)
+    return 0;
+  if (!step.live)
+    return INFINITY;
+  const Duration period =
+      step.pace == Pace::Late
+          ? kSlowestEmbedding
+          : std::clamp(kRound / std::max(int(waiting), 1), kFastestEmbedding, kSlowestEmbedding);
+  return inSeconds(std::min<Duration>(step.elapsed, 100ms)) / inSeconds(period);
+}
+
+bool cross(const Object& a, const Object& b) {
+  return &a != &b && b.state != ObjectState::Lost &&
+         intersection(a.box, b.box).area() > kCrossingShare * std::min(a.box.area(), b.box.area());
+}
+
+}  // namespace
+
+bool isFace(const Object& object) { return sameWord(object.label, "face"); }
+
+void Identifier::restart() {
+  for (const auto& [id, schedule] : schedules_)
+    matcher_.end(id);
+  schedules_.clear();
+  job_.reset();
+}
+
+std::vector<Report> Identifier::update(const Picture& picture, const Step& step, Scene& scene) {
+  if (scene.cut)
+    restart();
+  Faces faces;
+  for (Object& object : scene.objects) {
+    if (!isFace(object))
+      continue;
+    object.person = PersonId::None;
+    object.name.clear();
+    if (object.id != TrackId::None)
+      faces.emplace(object.id, &object);
+  }
+  follow(picture, step, faces);
+  std::vector<Report> reports = embed(picture, step, faces);
+  for (const auto& [id, face] : faces) {
+    face->person = matcher_.personOf(id);
+    if (const Roster::Person* person = matcher_.roster().find(face->person))
+      face->name = person->name;
+  }
+  return reports;
+}
+
+void Identifier::abandon(TrackId id) {
+  matcher_.suspend(id);
+  if (job_ && job_->track == id)
+    job_.reset();
+}
+
+void Identifier::follow(const Picture& picture, const Step& step, const Faces& faces) {
+  std::erase_if(schedules_, [&](const auto& entry) {
+    if (faces.contains(entry.first))
+      return false;
+    abandon(entry.first);
+    matcher_.end(entry.first);
+    return true;
+  });
+
+  std::vector<TrackId> beginning;
+  for (const auto& entry : faces) {
+    const TrackId id = entry.first;
+    const Object& face = *entry.second;
+    std::optional<ViewSchedule>& schedule = schedules_[id];
+    if (face.state == ObjectState::Lost) {
+      schedule.reset();
+      abandon(id);
+      continue;
+    }
+    const bool fresh = !schedule;
+    if (fresh)
+      schedule.emplace();
+    const bool readable = step.pace != Pace::VeryLate;
+    const Thumbnail thumbnail = readable ? Thumbnail(picture, face.box, scratch_) : Thumbnail();
+    const bool crossing =
+        std::ranges::any_of(faces, [&](const auto& other) { return cross(face, *other.second); });
+    if (!schedule->follow(step.elapsed, face.box, readable ? &thumbnail : nullptr, crossing) ||
+        fresh) {
+      abandon(id);
+      beginning.push_back(id);
+    }
+  }
+  // Only now is it known who else is still in view.
+  for (const TrackId id : beginning)
+    matcher_.begin(id);
+}
+
+// Those that have waited longest, then the largest.
+std::vector<TrackId> Identifier::dueTracks(const Faces& faces) const {
+  std::vector<TrackId> due;
+  for (const auto& [id, schedule] : schedules_) {
+    if (schedule && schedule->overdue() >= 0s && (!job_ || job_->track != id))
+      due.push_back(id);
+  }
+  std::ranges::stable_sort(due, std::greater(), [&](TrackId id) {
+    return std::pair(schedules_.at(id)->overdue(), faces.at(id)->box.area());
+  });
+  return due;
+}
+
+std::vector<Report> Identifier::embed(const Picture& picture, const Step& step,
+                                      const Faces& faces) {
+  const std::vector<TrackId> due = dueTracks(faces);
+  auto next = due.begin();
+  std::vector<Report> reports;
+  for (double budget = budgetOf(step, due.size() + (job_ ? 1 : 0)); budget > 0;) {
+    if (job_) {
+      budget -= embedder_.advance(budget);
+      if (!embedder_.finished())
+        break;
+      reports.push_back(finish(*job_));
+      job_.reset();
+    } else if (next != due.end()) {
+      look(picture, *next++, faces);
+      budget -= kLookCost;
+    } else {
+      break;
+    }
+  }
+  return reports;
+}
+
+void Identifier::look(const Picture& picture, TrackId id, const Faces& faces) {
+  const BoxF& box = faces.at(id)->box;
+  std::optional<View> view = finder_.find(picture, box);
+  // A track that is hidden behind another face must not be given that face.
+  if (view && std::ranges::any_of(faces, [&](const auto& other) {
+        return other.second->state != ObjectState::Lost &&
+               iou(other.second->box, view->box) > iou(box, view->box);
+      }))
+    view.reset();
+  if (schedules_.at(id)->consider(view) && view) {
+    embedder_.start(picture, view->landmarks);
+    job_ = {id, *view};
+  }
+}
+
+Report Identifier::finish(const Job& job) {
+  const auto [outcome, rival] = matcher_.learn(job.track, embedder_.result(), job.view);
+  const PersonId id = matcher_.personOf(job.track);
+  const Roster::Person* person = matcher_.roster().find(id);
+  schedules_.at(job.track)->embedded(person != nullptr, person && person->views >= kSettledViews);
+  if (rival != TrackId::None)
+    schedules_.at(rival)->hasten();
+  return {job.track, outcome, id, job.view.quality};
+}
+
+}  // namespace spot::identity

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// All that spotidentify does to a stream.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "identity/matcher.h"
+#include "identity/view_schedule.h"
+
+namespace spot::identity {
+
+struct Step {
+  Duration elapsed = kNominalFramePeriod;
+  Pace pace = Pace::OnTime;
+  /// Spreads embeddings over frames. Otherwise each is made on the frame that it is of.
+  bool live = false;
+};
+
+/// One for each embedding.
+struct Report {
+  TrackId track = TrackId::None;
+  Matcher::Outcome outcome = Matcher::Outcome::Undecided;
+  PersonId person = PersonId::None;
+  float quality = 0;
+};
+
+class Identifier {
+ public:
+  /// Throws Error if a model is missing or damaged.
+  Identifier() = default;
+
+  /// Keeps the people, and names them anew.
+  void configure(Gallery gallery, const Thresholds& thresholds) {
+    matcher_.roster().configure(std::move(gallery), thresholds);
+  }
+
+  /// Sets `person` and `name` on the faces of `scene`, which is in picture coordinates.
+  std::vector<Report> update(const Picture& picture, const Step& step, Scene& scene);
+  /// Forgets the tracks, as after a seek, but not the people.
+  void restart();
+
+  std::size_t people() const { return matcher_.roster().size(); }
+
+ private:
+  /// The first object of each face track.
+  using Faces = std::map<TrackId, Object*>;
+
+  /// The embedding that is under way.
+  struct Job {
+    TrackId track;
+    View view;
+  };
+
+  void follow(const Picture& picture, const Step& step, const Faces& faces);
+  void abandon(TrackId id);
+  std::vector<Report> embed(const Picture& picture, const Step& step, const Faces& faces);
+  std::vector<TrackId> dueTracks(const Faces& faces) const;
+  void look(const Picture& picture, TrackId id, const Faces& faces);
+  Report finish(const Job& job);
+
+  ViewFinder finder_;
+  Embedder embedder_;
+  Matcher matcher_;
+  std::map<TrackId, std::optional<ViewSchedule>> schedules_;  // None while a track is lost.
+  std::optional<Job> job_;
+  Image<std::uint8_t> scratch_;
+};
+
+bool isFace(const Object& object);
+
+}  // namespace spot::identity

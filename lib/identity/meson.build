@@ -1,0 +1,16 @@
+identity_dep = declare_dependency(
+  dependencies: network_detector_dep,
+  link_with: static_library('identity',
+    'alignment.cpp',
+    'embedder.cpp',
+    'embedding.cpp',
+    'gallery.cpp',
+    'identifier.cpp',
+    'matcher.cpp',
+    'roster.cpp',
+    'thumbnail.cpp',
+    'view_finder.cpp',
+    'view_schedule.cpp',
+    kwargs: lib_options,
+  ),
+)

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "identity/view_schedule.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace spot::identity {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kCheckInterval = 2500ms;
+/// Until a person is settled.
+constexpr Duration kLearningInterval = 500ms;
+/// Each of these two doubles whenever it brings nothing, up to a limit.
+constexpr Duration kFirstRetry = 160ms;
+constexpr Duration kFirstLook = 35ms;
+constexpr Duration kLongestLook = 4 * kFirstLook;
+/// A view that is this much better than all that failed need not wait.
+constexpr float kBetterView = 0.15F;
+/// A routine check waits this long for a good view.
+constexpr Duration kPatience = 1s;
+
+/// Between checks that doubt calls for.
+constexpr Duration kLeastInterval = 240ms;
+/// A crossing with no check for this long ends the trust in a track.
+constexpr Duration kLongestCrossing = 500ms;
+/// Sides of the face that its centre may move in a nominal frame, and that it may grow by.
+constexpr float kLongestStep = 0.5F;
+// Correlations of thumbnails: from frame to frame, and since the last embedding.
+constexpr float kSuddenChange = 0.7F;
+constexpr float kDrift = 0.6F;
+
+Duration doubled(Duration first, int times, Duration longest) {
+  return std::min(first * (1 << std::min(times, 8)), longest);
+}
+
+}  // namespace
+
+bool ViewSchedule::continuous(Duration elapsed, const BoxF& box, const Thumbnail* thumbnail) const {
+  if (!box_)
+    return true;
+  const float step =
+      std::hypot(box.center().x - box_->center().x, box.center().y - box_->center().y) +
+      std::abs(box.longerSide() - box_->longerSide());
+  const auto frames = float(std::clamp(inNominalFrames(elapsed), 1.0, 2.0));
+  return step <= kLongestStep * frames * std::min(box.longerSide(), box_->longerSide()) &&
+         (!thumbnail || !latest_ || thumbnail->correlation(*latest_) >= kSuddenChange) &&
+         sinceCrossing_ < kLongestCrossing;
+}
+
+bool ViewSchedule::follow(Duration elapsed, const BoxF& box, const Thumbnail* thumbnail,
+                          bool crossing) {
+  untilLook_ -= elapsed;
+  sinceEmbedding_ += elapsed;
+  if (sinceCrossing_)
+    *sinceCrossing_ += elapsed;
+
+  const bool trusted = continuous(elapsed, box, thumbnail);
+  if (!trusted) {
+    // A track that has nothing to lose does not get a fresh start on each flicker.
+    if (identified_)
+      *this = {};
+    sinceCrossing_.reset();
+  }
+  box_ = box;
+  if (thumbnail)
+    latest_ = *thumbnail;
+
+  if (crossing && identified_ && !sinceCrossing_)
+    sinceCrossing_ = 0s;
+  if (crossing || (latest_ && embedded_ && latest_->correlation(*embedded_) < kDrift))
+    hasten();
+  return trusted;
+}
+
+void ViewSchedule::hasten() {
+  if (identified_ && !std::exchange(hastened_, true))
+    untilLook_ = std::min(untilLook_, kLeastInterval - sinceEmbedding_);
+}
+
+bool ViewSchedule::consider(const std::optional<View>& view) {
+  bool worth = false;
+  if (view && identified_)
+    worth = view->good() || hastened_ || sinceEmbedding_ >= interval_ + kPatience;
+  else if (view)
+    worth = sinceEmbedding_ >= interval_ || view->quality >= bestTried_ + kBetterView;
+  untilLook_ = doubled(kFirstLook, misses_, kLongestLook);
+  misses_ = worth ? 0 : std::min(misses_ + 1, 8);
+  if (!worth)
+    return false;
+  bestTried_ = std::max(bestTried_, view->quality);
+  embedded_ = latest_;
+  sinceEmbedding_ = 0s;
+  sinceCrossing_.reset();
+  hastened_ = false;
+  return true;
+}
+
+void ViewSchedule::embedded(bool identified, bool settled) {
+  identified_ = identified;
+  if (identified) {
+    failures_ = 0;
+    bestTried_ = 0;
+    interval_ = settled ? kCheckInterval : kLearningInterval;
+    untilLook_ = (hastened_ ? kLeastInterval : interval_) - sinceEmbedding_;
+  } else {
+    interval_ = doubled(kFirstRetry, failures_, kCheckInterval);
+    failures_ = std::min(failures_ + 1, 8);
+    hastened_ = false;
+    sinceCrossing_.reset();
+  }
+}
+
+}  // namespace spot::identity

@@ -28,10 +28,14 @@ struct Bits {
 
 /// The rows of a block are too short and too far apart for the processor to fetch ahead by itself.
 HWY_INLINE void fetchAhead(const Channel& channel, int row, int bottom, int from, int to) {
-  constexpr int kRowsAhead = 4;
+  constexpr int kRowsAhead = 8;
   constexpr int kCacheLine = 64;
-  for (int byte = from; row + kRowsAhead < bottom && byte < to; byte += kCacheLine)
-    hwy::Prefetch(channel.row(row + kRowsAhead) + byte);
+  if (row + kRowsAhead >= bottom)
+    return;
+  const uint8_t* const ahead = channel.row(row + kRowsAhead);
+  for (int byte = from; byte < to; byte += kCacheLine)
+    hwy::Prefetch(ahead + byte);
+  hwy::Prefetch(ahead + to - 1);
 }
 
 // Each move*() reads samples out of the frame or, if they are const, writes them into it.
@@ -142,11 +146,11 @@ HWY_INLINE bool moveVectors(uint8_t* stored, Bits bits, Sample* samples, int cou
 #endif
 
 template <typename Unit, int kStep, typename Sample>
-void moveBlock(const Channel& channel, Bits bits, Box block, Plane<Sample> plane) {
+void moveBlock(const Channel& channel, Bits bits, Box block, int fetchTo, Plane<Sample> plane) {
   for (int y = 0; y < block.height; ++y) {
     uint8_t* const stored = channel.row(block.y + y) + block.x * kStep;
     Sample* const samples = plane.row(y);
-    fetchAhead(channel, block.y + y, block.bottom(), block.x * kStep, block.right() * kStep);
+    fetchAhead(channel, block.y + y, fetchTo, block.x * kStep, block.right() * kStep);
     int x = 0;
 #if HWY_TARGET != HWY_SCALAR
     // A vector takes whole steps, which for the last sample may end past the frame's memory.
@@ -227,12 +231,12 @@ struct V210 {
   }
 
   template <typename Sample>
-  static void moveBlock(const Channel& channel, Box block, Plane<Sample> plane) {
+  static void moveBlock(const Channel& channel, Box block, int fetchTo, Plane<Sample> plane) {
     const int first = std::min((block.x + kPerGroup - 1) / kPerGroup * kPerGroup, block.right());
     const int last = std::max(block.right() / kPerGroup * kPerGroup, first);
     for (int y = 0; y < block.height; ++y) {
       uint8_t* const row = channel.row(block.y + y);
-      fetchAhead(channel, block.y + y, block.bottom(), v210Field(kChannel, block.x) / 3 * 4,
+      fetchAhead(channel, block.y + y, fetchTo, v210Field(kChannel, block.x) / 3 * 4,
                  v210Field(kChannel, block.right() - 1) / 3 * 4);
       moveSingly(row, block.x, first, plane.row(y));
       moveGroups(row, first, last, plane.row(y) + first - block.x);
@@ -245,19 +249,21 @@ template <typename Sample>
 void moveChannel(const Frame& frame, int index, const Box& block, Plane<Sample> plane) {
   const Channel& channel = frame.channels[index];
   const Bits bits{frame.shift, (1U << frame.depth) - 1};
+  // One row is a part of a shape, whose others follow.
+  const int fetchTo = block.height == 1 ? frame.crop.bottom() >> channel.yShift : block.bottom();
   switch (frame.storage) {
     case Storage::V210:
-      return index == 0   ? V210<0>::moveBlock(channel, block, plane)
-             : index == 1 ? V210<1>::moveBlock(channel, block, plane)
-                          : V210<2>::moveBlock(channel, block, plane);
+      return index == 0   ? V210<0>::moveBlock(channel, block, fetchTo, plane)
+             : index == 1 ? V210<1>::moveBlock(channel, block, fetchTo, plane)
+                          : V210<2>::moveBlock(channel, block, fetchTo, plane);
     case Storage::Word:
-      return channel.step == 2 ? moveBlock<uint16_t, 2>(channel, bits, block, plane)
-                               : moveBlock<uint16_t, 4>(channel, bits, block, plane);
+      return channel.step == 2 ? moveBlock<uint16_t, 2>(channel, bits, block, fetchTo, plane)
+                               : moveBlock<uint16_t, 4>(channel, bits, block, fetchTo, plane);
     case Storage::Byte:
-      return channel.step == 1   ? moveBlock<uint8_t, 1>(channel, bits, block, plane)
-             : channel.step == 2 ? moveBlock<uint8_t, 2>(channel, bits, block, plane)
-             : channel.step == 3 ? moveBlock<uint8_t, 3>(channel, bits, block, plane)
-                                 : moveBlock<uint8_t, 4>(channel, bits, block, plane);
+      return channel.step == 1   ? moveBlock<uint8_t, 1>(channel, bits, block, fetchTo, plane)
+             : channel.step == 2 ? moveBlock<uint8_t, 2>(channel, bits, block, fetchTo, plane)
+             : channel.step == 3 ? moveBlock<uint8_t, 3>(channel, bits, block, fetchTo, plane)
+                                 : moveBlock<uint8_t, 4>(channel, bits, block, fetchTo, plane);
   }
 }
 

@@ -73,10 +73,16 @@ void blurRow(Plane<const float> widened, int y, int height, const float* across,
     rows[tap] = widened.row(std::clamp(int(cell) + tap - 1, 0, widened.height - 1));
 
   for (int x = 0; x < widened.width; x += int(hn::Lanes(d))) {
+    const auto way = hn::Add(hn::LoadU(d, across + x), hn::Set(d, down));
+    if (hn::AllTrue(d, hn::Ge(way, hn::Set(d, 1))))
+      continue;
     auto smooth = hn::Mul(hn::LoadU(d, rows[0] + x), hn::Set(d, weights[0]));
     for (int tap = 1; tap < 4; ++tap)
       smooth = hn::Add(smooth, hn::Mul(hn::LoadU(d, rows[tap] + x), hn::Set(d, weights[tap])));
-    const auto way = hn::Add(hn::LoadU(d, across + x), hn::Set(d, down));
+    if (hn::AllTrue(d, hn::Le(way, hn::Zero(d)))) {
+      storeSamples(smooth, samples + x);
+      continue;
+    }
     const auto t = hn::Min(hn::ZeroIfNegative(way), hn::Set(d, 1));
     const auto clear = hn::Mul(hn::Mul(t, t), hn::Sub(hn::Set(d, 3), hn::Add(t, t)));
     storeSamples(hn::Add(smooth, hn::Mul(clear, hn::Sub(loadSamples(samples + x), smooth))),

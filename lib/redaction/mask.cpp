@@ -2,8 +2,8 @@
 #include "redaction/mask.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <utility>
 
 namespace spot::redaction {
 namespace {
@@ -12,19 +12,30 @@ float radiiTo(int from, int to, float center, float diameter) {
   return std::max({float(from) - center, center - float(to), 0.0F}) * 2 / diameter;
 }
 
-/// The samples of row `y` of `bounds` that the oval touches.
-Box chord(const BoxF& oval, const ChannelSamples& channel, const Box& bounds, int y) {
-  const float down = radiiDown(oval, channel, y);
-  if (down > 1)
-    return {};
-  const float half = std::sqrt(1 - down * down) * oval.width / 2;
-  const float center = oval.center().x - float(channel.pixelColumn(0));
-  const auto column = [&](float pixel) {
-    return int(std::clamp(pixel / float(channel.pitch().width), 0.0F, float(bounds.right())));
-  };
-  return intersection(Box::between(column(center - half), y, column(center + half) + 1, y + 1),
-                      bounds);
-}
+/// A batch of rows, whose square roots do not then wait for one another.
+struct Chords {
+  static constexpr int kRows = 32;
+
+  /// The samples that the oval touches in the rows of `bounds` from `top` on.
+  Chords(const BoxF& oval, const ChannelSamples& channel, const Box& bounds, int top) {
+    std::array<float, kRows> down{};
+    for (int row = 0; row < std::min(kRows, bounds.bottom() - top); ++row)
+      down[row] = radiiDown(oval, channel, top + row);
+    const auto pitch = float(channel.pitch().width);
+    const float center = (oval.center().x - float(channel.pixelColumn(0))) / pitch;
+    const float radius = oval.width / 2 / pitch;
+    const auto left = float(bounds.x), right = float(bounds.right());
+    for (int row = 0; row < kRows; ++row) {
+      const float square = 1 - down[row] * down[row];
+      const float half = square < 0 ? -1 : std::sqrt(std::abs(square)) * radius;
+      from[row] = int(std::min(std::max(center - half, left), right));
+      to[row] = int(std::min(std::max(center + half + 1, left), right));
+    }
+  }
+
+  std::array<int, kRows> from{};
+  std::array<int, kRows> to{};
+};
 
 }  // namespace
 
@@ -52,15 +63,11 @@ void writeWithin(const Mask& mask, const ChannelSamples& channel, const Box& blo
   if (mask.shape == Shape::Box)
     return write(bounds);
 
-  Box strip;  // Rows with the same chord.
-  for (int y = bounds.y; y < bounds.bottom(); ++y) {
-    const Box row = chord(mask.area, channel, bounds, y);
-    if (row.x == strip.x && row.width == strip.width)
-      ++strip.height;
-    else
-      write(std::exchange(strip, row));
+  for (int top = bounds.y; top < bounds.bottom(); top += Chords::kRows) {
+    const Chords chords(mask.area, channel, bounds, top);
+    for (int row = 0; row < std::min(Chords::kRows, bounds.bottom() - top); ++row)
+      write(Box::between(chords.from[row], top + row, chords.to[row], top + row + 1));
   }
-  write(strip);
 }
 
 }  // namespace spot::redaction

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -19,6 +20,10 @@ namespace spot::redaction::HWY_NAMESPACE {
 using namespace spot::HWY_NAMESPACE;  // samples-inl.h
 namespace {
 
+/// The way through a soft edge is in fixed point.
+constexpr int kWayBits = 9;
+constexpr int kWholeWay = 1 << kWayBits;
+
 void sumColumns(Plane<const std::uint16_t> plane, float* sums) {
   const hn::RebindToSigned<Floats> d;
   const hn::Rebind<std::uint16_t, Floats> narrow;
@@ -30,19 +35,23 @@ void sumColumns(Plane<const std::uint16_t> plane, float* sums) {
   }
 }
 
-/// The cubic B-spline of four values, at `t` of the way from the second to the third.
-HWY_INLINE std::array<float, 4> splineWeights(float t) {
-  const float u = 1 - t;
-  return {u * u * u / 6, t * t * (t / 2 - 1) + 2.0F / 3, u * u * (u / 2 - 1) + 2.0F / 3,
-          t * t * t / 6};
+/// The cubic B-spline of four values, at `t` of the way from the second to the third, in 65536ths.
+HWY_INLINE std::array<std::uint16_t, 4> splineWeights(float t) {
+  const auto outer = [](float x) { return std::uint16_t(x * x * x * (65536.0F / 6)); };
+  const auto inner = [](float x) {
+    return std::uint16_t((x * x * (x / 2 - 1) + 2.0F / 3) * 65536);
+  };
+  return {outer(1 - t), inner(t), inner(1 - t), outer(t)};
 }
 
-/// Spreads `cells` means smoothly over `width` samples.
-void widenRow(const float* means, int cells, int width, float* out) {
+/// Spreads `cells` means, times `gain`, smoothly over `width` samples.
+void widenRow(const float* means, int cells, float gain, int width, std::uint16_t* out) {
   const Floats d;
   const float step = float(cells) / float(width);
   for (int cell = -1, x = 0; cell < cells; ++cell) {
-    const auto at = [&](int offset) { return means[std::clamp(cell + offset, 0, cells - 1)]; };
+    const auto at = [&](int offset) {
+      return gain * means[std::clamp(cell + offset, 0, cells - 1)];
+    };
     const auto cubic = hn::Set(d, (at(2) - at(-1)) / 6 + (at(0) - at(1)) / 2);
     const auto square = hn::Set(d, (at(-1) + at(1)) / 2 - at(0));
     const auto linear = hn::Set(d, (at(1) - at(-1)) / 2);
@@ -53,40 +62,49 @@ void widenRow(const float* means, int cells, int width, float* out) {
       const auto t = hn::Sub(hn::Mul(hn::Iota(d, float(x) + 0.5F), hn::Set(d, step)),
                              hn::Set(d, float(cell) + 0.5F));
       const auto inner = hn::Add(hn::Mul(hn::Add(hn::Mul(cubic, t), square), t), linear);
-      hn::StoreU(hn::Add(hn::Mul(inner, t), constant), d, out + x);
+      storeSamples(hn::Add(hn::Mul(inner, t), constant), out + x);
     }
     x = end;
   }
 }
 
-/// Mixes row `y` of `height` of the smooth surface through `widened` into `samples`. `across` plus
-/// `down` is the way through the soft edge: up to 0, nothing of the old sample remains, and from 1
-/// all of it does.
-void blurRow(Plane<const float> widened, int y, int height, const float* across, float down,
-             std::uint16_t* samples) {
-  const Floats d;
-  const float position = (float(y) + 0.5F) * float(widened.height) / float(height) - 0.5F;
-  const float cell = std::floor(position);
-  const std::array<float, 4> weights = splineWeights(position - cell);
-  std::array<const float*, 4> rows{};
-  for (int tap = 0; tap < 4; ++tap)
-    rows[tap] = widened.row(std::clamp(int(cell) + tap - 1, 0, widened.height - 1));
+/// Mixes the smooth surface through `widened`, whose values are `shift` bits larger, into
+/// `samples`. `across` plus `down` is the way through the soft edge: up to 0, nothing of the old
+/// sample remains, and from kWholeWay all of it does.
+void blurBlock(Plane<const std::uint16_t> widened, int shift, const std::int16_t* across,
+               const std::int16_t* down, Plane<std::uint16_t> samples) {
+  const hn::CappedTag<std::uint16_t, Samples::kPadding> d;
+  const hn::RebindToSigned<decltype(d)> ways;
+  const auto last = hn::Set(ways, kWholeWay - 1);
+  const auto half = hn::Set(d, std::uint16_t(1 << shift >> 1));
+  const float step = float(widened.height) / float(samples.height);
+  for (int y = 0; y < samples.height; ++y) {
+    const float position = (float(y) + 0.5F) * step + 0.5F;  // From the cell before the first.
+    const int cell = int(position);
+    const std::array<std::uint16_t, 4> weights = splineWeights(position - float(cell));
+    std::array<const std::uint16_t*, 4> rows{};
+    for (int tap = 0; tap < 4; ++tap)
+      rows[tap] = widened.row(std::clamp(cell + tap - 2, 0, widened.height - 1));
+    const auto rowWay = hn::Set(ways, down[y]);
 
-  for (int x = 0; x < widened.width; x += int(hn::Lanes(d))) {
-    const auto way = hn::Add(hn::LoadU(d, across + x), hn::Set(d, down));
-    if (hn::AllTrue(d, hn::Ge(way, hn::Set(d, 1))))
-      continue;
-    auto smooth = hn::Mul(hn::LoadU(d, rows[0] + x), hn::Set(d, weights[0]));
-    for (int tap = 1; tap < 4; ++tap)
-      smooth = hn::Add(smooth, hn::Mul(hn::LoadU(d, rows[tap] + x), hn::Set(d, weights[tap])));
-    if (hn::AllTrue(d, hn::Le(way, hn::Zero(d)))) {
-      storeSamples(smooth, samples + x);
-      continue;
+    std::uint16_t* const row = samples.row(y);
+    for (int x = 0; x < samples.width; x += int(hn::Lanes(d))) {
+      auto smooth = hn::Zero(d);
+      for (int tap = 0; tap < 4; ++tap)
+        smooth =
+            hn::Add(smooth, hn::MulHigh(hn::LoadU(d, rows[tap] + x), hn::Set(d, weights[tap])));
+      const auto way = hn::SaturatedAdd(hn::LoadU(ways, across + x), rowWay);
+      const auto t =
+          hn::ShiftLeft<16 - kWayBits>(hn::BitCast(d, hn::Clamp(way, hn::Zero(ways), last)));
+      const auto square = hn::MulHigh(t, t);
+      const auto clear = hn::Add(square, hn::ShiftLeft<1>(hn::MulHigh(square, hn::Not(t))));
+      const auto old = hn::LoadU(d, row + x);
+      const auto mixed = hn::Add(hn::Sub(smooth, hn::MulHigh(smooth, clear)),
+                                 hn::MulHigh(hn::ShiftLeftSame(old, shift), clear));
+      hn::StoreU(hn::IfThenElse(hn::RebindMask(d, hn::Gt(way, last)), old,
+                                hn::ShiftRightSame(hn::Add(mixed, half), shift)),
+                 d, row + x);
     }
-    const auto t = hn::Min(hn::ZeroIfNegative(way), hn::Set(d, 1));
-    const auto clear = hn::Mul(hn::Mul(t, t), hn::Sub(hn::Set(d, 3), hn::Add(t, t)));
-    storeSamples(hn::Add(smooth, hn::Mul(clear, hn::Sub(loadSamples(samples + x), smooth))),
-                 samples + x);
   }
 }
 
@@ -99,7 +117,7 @@ namespace spot::redaction {
 
 HWY_EXPORT(sumColumns);
 HWY_EXPORT(widenRow);
-HWY_EXPORT(blurRow);
+HWY_EXPORT(blurBlock);
 
 namespace {
 
@@ -145,7 +163,7 @@ void divide(int samples, int pitch, int grid, float cell, std::vector<int>& bord
 
 /// The box around a soft edge of at most `edge` rows. An oval's is a larger oval of the same form.
 BoxF withSoftEdge(const Mask& mask, float edge, const Frame& frame) {
-  constexpr float kLeastGrowth = 0.005F;  // Keeps rounding errors out of a vast oval.
+  constexpr float kLeastGrowth = 0.005F;  // Keeps the terms of a SoftEdge within 16 bits.
   const BoxF& area = mask.area;
   if (mask.shape == Shape::Box)
     return area.grown(edge / float(frame.pixelAspect), edge);
@@ -186,6 +204,13 @@ class SoftEdge {
   PointF perPixel_;
   float perSquare_;
 };
+
+/// Rounds down, so that what is within the shape stays so.
+std::int16_t fixedPoint(float way) {
+  constexpr int kBias = 1 << 15;
+  return std::int16_t(int(std::clamp(way * HWY_NAMESPACE::kWholeWay + kBias, 0.0F, 65535.0F)) -
+                      kBias);
+}
 
 /// Thousands of overlapping areas would take seconds. One box over them all hides no less.
 std::optional<Region> oneForAll(std::span<const Region> regions, const Frame& frame) {
@@ -300,18 +325,22 @@ void Concealer::pixelate(const ChannelSamples& channel, const Box& block, const 
 void Concealer::blur(const ChannelSamples& channel, const Box& block, const Mask& mask,
                      const BoxF& outer) {
   const Size cells = means_.size();
+  const int shift = std::countl_zero(std::uint16_t(channel.largest()));
   widened_.resize({block.width, cells.height});
-  for (int y = 0; y < cells.height; ++y)
-    HWY_DYNAMIC_DISPATCH(widenRow)(means_.row(y), cells.width, block.width, widened_.row(y));
+  for (int y = 0; y < cells.height; ++y) {
+    HWY_DYNAMIC_DISPATCH(widenRow)
+    (means_.row(y), cells.width, float(1 << shift), block.width, widened_.row(y));
+  }
 
   const SoftEdge edge(mask, outer, channel);
-  float* const across = line_.row(0);
+  ways_.resize({block.longerSide(), 2});
+  std::int16_t* const across = ways_.row(0);
+  std::int16_t* const down = ways_.row(1);
   for (int x = 0; x < block.width; ++x)
-    across[x] = edge.across(block.x + x);
-  for (int y = 0; y < block.height; ++y) {
-    HWY_DYNAMIC_DISPATCH(blurRow)
-    (widened_.plane(), y, block.height, across, edge.down(block.y + y), samples_.row(y));
-  }
+    across[x] = fixedPoint(edge.across(block.x + x));
+  for (int y = 0; y < block.height; ++y)
+    down[y] = fixedPoint(edge.down(block.y + y));
+  HWY_DYNAMIC_DISPATCH(blurBlock)(widened_.plane(), shift, across, down, samples_.plane());
   channel.write(block, samples_.plane());
 }
 

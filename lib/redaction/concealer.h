@@ -58,7 +58,8 @@ class Concealer {
   Samples samples_;
   Image<float> means_;
   Image<float> line_;
-  Image<float> widened_;
+  Samples widened_;
+  Image<std::int16_t> ways_;  ///< A soft edge's terms: a row for the columns, and one for the rows.
   std::vector<std::array<Samples, 3>> originals_;  ///< Each channel of what is kept clear.
 };
 

@@ -4,6 +4,7 @@
  *
  * Gives each face track a person number that lasts across cuts, exits and returns, and a name from
  * a gallery of photographs. This is biometric processing, which the user must be entitled to do.
+ * Each change of a track's person or name posts a "spot-identify" element message.
  *
  * ```
  * gst-launch-1.0 filesrc location=input.mp4 ! decodebin ! spotter ! spotidentify ! \
@@ -22,6 +23,7 @@
 #include "base/video_element.h"
 #include "identify/gallery_folder.h"
 #include "identity/identifier.h"
+#include "scene/names.h"
 
 namespace spot::plugin {
 namespace {
@@ -94,6 +96,7 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
   void stop() override {
     identifier_.reset();
     gallery_ = {};
+    changes_ = {};
   }
 
   void restart() override { identifier_->restart(); }
@@ -113,12 +116,26 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
                        guint(report.track), nameOf(report.outcome), guint(report.person),
                        report.quality);
     }
+    for (const Object& face : changes_.update(scene))
+      postIdentity(face, buffer.timing());
     buffer.setPictureScene(std::move(scene));
 
     const std::lock_guard lock(mutex_);
     ++totals_.frames;
     totals_.embeddings += reports.size();
     totals_.people = guint(identifier_->people());
+  }
+
+  void postIdentity(const Object& face, const Timing& timing) const {
+    // clang-format off
+    post(gst_structure_new("spot-identify",
+        "id", G_TYPE_UINT, guint(face.id),
+        "person", G_TYPE_UINT, guint(face.person),
+        "name", G_TYPE_STRING, face.name.c_str(),
+        "stream-time", G_TYPE_UINT64, guint64(timing.streamTime.count()),
+        "running-time", G_TYPE_UINT64, clockTimeOf(timing.runningTime),
+        nullptr));
+    // clang-format on
   }
 
   void requireTracks(const Scene& scene) {
@@ -151,6 +168,7 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
 
   std::unique_ptr<identity::Identifier> identifier_;
   identity::Gallery gallery_;
+  IdentityChanges changes_;
   bool warned_ = false;
   bool tracked_ = false;  // An object has had an id.
 

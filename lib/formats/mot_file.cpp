@@ -53,7 +53,8 @@ class MotFile : public IndexedFile {
   Answer find(const Playhead& playhead) override {
     if (cutOff() && playhead.frame > entries().back().key)
       return {};
-    const auto rows = std::ranges::equal_range(entries(), playhead.frame, {}, &Entry::key);
+    const std::span rows(std::ranges::lower_bound(entries(), playhead.frame, {}, &Entry::key),
+                         std::ranges::upper_bound(entries(), playhead.frame, {}, &Entry::key));
     Scene scene = fitted(sceneOf(rows), playhead.size);
     const std::int64_t behind = ((playhead.frame - entries().front().key) % step_ + step_) % step_;
     const auto timeOf = [&](std::int64_t frames) {

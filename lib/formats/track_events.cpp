@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "scene/names.h"
+
 namespace spot::formats {
 
 std::vector<ExportEvent> TrackEvents::update(const std::vector<Object>& objects) {
@@ -21,12 +23,12 @@ std::vector<ExportEvent> TrackEvents::update(const std::vector<Object>& objects)
     }
     Object& last = tracks_.insert(std::move(track)).position->second;
     const bool wasInSight = std::exchange(last.state, object.state) == ObjectState::Confirmed;
-    const bool sameIdentity = last.person == object.person && last.name == object.name;
+    const bool identified = !sameIdentity(last, object);
     if (inSight)
       last = object;
     if (inSight != wasInSight)
       changes.push_back({inSight ? Found : Lost, last});
-    else if (inSight && !sameIdentity)
+    else if (inSight && identified)
       changes.push_back({Identify, last});
   }
 

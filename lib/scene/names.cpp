@@ -26,6 +26,20 @@ const Object& identifiedBy(const Scene& scene, const Object& object) {
   return faces == 1 ? *face : object;
 }
 
+std::vector<Object> IdentityChanges::update(const Scene& scene) {
+  std::map<TrackId, Object> before = std::exchange(identified_, {});
+  std::vector<Object> changed;
+  for (const Object& object : scene.objects) {
+    if (object.id == TrackId::None)
+      continue;
+    if (!sameIdentity(before[object.id], object))
+      changed.push_back(object);
+    if (isIdentified(object))
+      identified_.emplace(object.id, object);
+  }
+  return changed;
+}
+
 NameList::NameList(std::vector<std::string> names, Fold fold)
     : names_(std::move(names)), fold_(fold) {
   std::ranges::transform(names_, std::back_inserter(folded_), fold_);

@@ -2,6 +2,7 @@
 // Whose an object is, and lists of people's names.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,10 +19,24 @@ inline bool isIdentified(const Object& object) {
   return object.person != PersonId::None || !object.name.empty();
 }
 
+inline bool sameIdentity(const Object& a, const Object& b) {
+  return a.person == b.person && a.name == b.name;
+}
+
 /// The object whose `person` and `name` hold for `object`: itself if it has either, else the face
 /// that it is a part of, else the one face that is a part of it. A body with two faces in it is
 /// nobody's. It is `object` where nothing is known.
 const Object& identifiedBy(const Scene& scene, const Object& object);
+
+/// Turns a stream of scenes into the moments at which a track's person or name changes.
+class IdentityChanges {
+ public:
+  /// The tracks that have got, changed or lost either since the scene before.
+  std::vector<Object> update(const Scene& scene);
+
+ private:
+  std::map<TrackId, Object> identified_;
+};
 
 class NameList {
  public:

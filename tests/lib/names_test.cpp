@@ -39,6 +39,18 @@ TEST(NameList, IsReadAsTyped) {
   EXPECT_THAT(NameList::parse(" , \"\"").names(), IsEmpty());
 }
 
+TEST(IdentityChanges, TellsOfEachChangeOnce) {
+  IdentityChanges changes;
+  std::vector<std::string> told;
+  for (const char* name : {"", "Ada", "Ada", "Bo", "", "", "Bo"}) {
+    Scene scene;
+    scene.objects = {object(1, "face", name), object(0, "face", name)};
+    for (const Object& changed : changes.update(scene))
+      told.push_back(changed.name);
+  }
+  EXPECT_THAT(told, ElementsAre("Ada", "Bo", "", "Bo"));
+}
+
 TEST(SelectionByName, ChoosesThoseWithTheNameOrTheId) {
   const std::vector faces{object(1, "face", "Ada"), object(2, "face", "Bo"), object(3, "face")};
   EXPECT_THAT(selected(choosing("ADA"), faces), ElementsAre(1));

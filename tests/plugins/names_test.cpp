@@ -6,6 +6,7 @@
 #include "base/names_query.h"
 #include "plugins/made_up_objects.h"
 #include "support/files.h"
+#include "support/stage.h"
 
 namespace spot::test {
 namespace {
@@ -86,6 +87,31 @@ TEST(Names, StayWithATrackUntilItIsLost) {
     last = harness.analyse(blankBuffer(kGrayStage), sceneWith({})).objects.at(1);
   EXPECT_EQ(last.state, ObjectState::Lost);
   EXPECT_FALSE(isIdentified(last));
+}
+
+TEST(Names, GoFromAPhotographToTheBusAndTheExport) {
+  const Scratch scratch;
+  const std::string caps = videoCaps(kStage);
+  const OwnedFrame frame = staged(kStage, {{100, 60, 120, 120}});
+  Harness encoder("videoconvert ! pngenc", caps);
+  encoder.push(toBuffer(frame));
+  scratch.write("Zoë.png", textOf(encoder.pull().get()));
+  Pipeline trial("videotestsrc num-buffers=1 ! spotidentify ! fakesink");
+  if (!trial.run() && trial.error().find("fetch-models") != std::string::npos)
+    GTEST_SKIP() << trial.error();
+
+  Harness harness("spotdetect networks=face ! spottrack ! spotidentify gallery=" +
+                      test::quoted(scratch.folder()) + " ! spotexport names=ZOË",
+                  caps);
+  std::string line;
+  for (int i = 0; i < 25; ++i) {
+    ASSERT_EQ(harness.push(toBuffer(frame)), GST_FLOW_OK) << harness.error();
+    line = textOf(harness.pull().get());
+  }
+  EXPECT_THAT(line, HasSubstr(R"("person":1,"name":"Zoë")"));
+  const std::vector<const GstStructure*> messages = harness.messages("spot-identify");
+  ASSERT_EQ(messages.size(), 1U);
+  EXPECT_EQ(whoIn(messages[0]), "1 Zoë");
 }
 
 TEST(Names, OfSeveralFilesAddUp) {

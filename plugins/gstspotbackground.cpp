@@ -116,8 +116,9 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
                              .threshold = chosen(settings().threshold),
                              .pixelMask = settings().pixelMask || masks_});
     scene.cut |= motion.cut;
+    scene.gradual |= motion.gradual;
     if (motion.cut)
-      GST_DEBUG_OBJECT(owner(), "cut at %" GST_TIME_FORMAT,
+      GST_DEBUG_OBJECT(owner(), "%s cut at %" GST_TIME_FORMAT, motion.gradual ? "gradual" : "hard",
                        GST_TIME_ARGS(lastTiming_.streamTime.count()));
     if (alarm_.update(motion, lastTiming_.elapsed, settings().minArea, settings().stopDelay))
       postAlarm();

@@ -180,10 +180,14 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     const std::optional<background::Motion> motion = buffer.motion();
     if (motion || buffer.pace() == Pace::VeryLate || !buffer.timing().continues)
       stream_.shots.reset();
-    if (motion)
+    if (motion) {
       scene.cut |= motion->cut;
-    else if (buffer.pace() != Pace::VeryLate)
-      scene.cut |= stream_.shots.startsShot(buffer.picture(), buffer.timing().elapsed);
+      scene.gradual |= motion->gradual;
+    } else if (buffer.pace() != Pace::VeryLate) {
+      const background::Cut cut = stream_.shots.next(buffer.picture(), buffer.timing().elapsed);
+      scene.cut |= cut != background::Cut::None;
+      scene.gradual |= cut == background::Cut::Gradual;
+    }
     if (settings().fusePeople)
       search::fusePeople(scene);
     if (!stream_.foreign) {

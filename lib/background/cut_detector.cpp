@@ -12,7 +12,6 @@ using namespace std::chrono_literals;
 
 constexpr int kFewestCells = 8;  // To a side.
 constexpr float kBlackLevel = 2;
-constexpr float kBurntLevel = 248;
 constexpr float kEdgeLength = 127;
 constexpr Duration kLongestFlash = 300ms;
 
@@ -148,14 +147,12 @@ bool CutDetector::burntOut() const {
   return usable(current_) * 8 < usable(reference_);
 }
 
-bool CutDetector::startsShot(Plane<const float> thumbnail, Duration elapsed) {
-  if (std::min(thumbnail.width, thumbnail.height) < kFewestCells)
-    return false;
-  current_.draw(thumbnail);
+/// Whether the current sketch is of another shot than the reference, which it then replaces.
+bool CutDetector::jumps(Duration elapsed) {
   bool cut = false;
   if (current_.size != reference_.size) {
     usualLikeness_ = 0.7F;
-  } else if (burntOut()) {
+  } else if (burntOut() || fades_.washedOut()) {
     // Wait for a flash to pass, and judge what comes after it against what came before.
     referenceAge_ += elapsed;
     if (referenceAge_ <= kLongestFlash)
@@ -164,7 +161,11 @@ bool CutDetector::startsShot(Plane<const float> thumbnail, Duration elapsed) {
   } else {
     float likeness = likenessAt({});
     if (likeness < 0.8F * usualLikeness_ && !mostlyUnchanged()) {
-      likeness = std::max(likeness, likenessAt(bestShift()));
+      const Shift shift = bestShift();
+      // The blur of such a pan would pass for the dip in the middle of a dissolve.
+      if (std::max(std::abs(shift.x), std::abs(shift.y)) >= Texture::kSide)
+        transitions_.reset();
+      likeness = std::max(likeness, likenessAt(shift));
       cut = likeness < kCutLikeness * usualLikeness_ && usualLikeness_ > kLeastUsualLikeness;
     }
     usualLikeness_ += (likeness - usualLikeness_) / 2;
@@ -172,6 +173,31 @@ bool CutDetector::startsShot(Plane<const float> thumbnail, Duration elapsed) {
   std::swap(reference_, current_);
   referenceAge_ = {};
   return cut;
+}
+
+Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
+  if (thumbnail.size().shorterSide() < kFewestCells)
+    return Cut::None;
+  if (thumbnail.size() != reference_.size) {
+    fades_.reset();
+    transitions_.reset();
+  }
+  current_.draw(thumbnail);
+  measureTextures(thumbnail, current_.content, textures_);
+  fades_.add(textures_, elapsed);
+
+  const bool jumped = jumps(elapsed);
+  if (fades_.underWay() && (!jumped || fades_.faint()))
+    return Cut::None;
+  if (!jumped && fades_.washedOut())
+    return Cut::None;
+  if (!jumped && !fades_.fadedOut())
+    return transitions_.startsShot(textures_, elapsed) ? Cut::Gradual : Cut::None;
+
+  const bool inFade = !fades_.underWay() && fades_.wasFading();
+  fades_.startShot(inFade);
+  transitions_.reset();
+  return inFade ? Cut::Gradual : Cut::Hard;
 }
 
 }  // namespace spot::background

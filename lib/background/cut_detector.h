@@ -4,19 +4,29 @@
 #include <cstdint>
 #include <vector>
 
+#include "background/fade_detector.h"
+#include "background/transition_detector.h"
 #include "base/duration.h"
 #include "image/plane.h"
 
 namespace spot::background {
 
+enum class Cut {
+  None,
+  Hard,
+  Gradual,  ///< One picture of a dissolve, a wipe or a fade.
+};
+
 /// Finds the first picture of a shot, from thumbnails and without looking ahead.
 ///
 /// It compares the directions of edges, which neither dim light nor a flash changes, at the shift
-/// that fits best, which takes out a pan. A cut is a sharp fall in that likeness.
+/// that fits best, which takes out a pan. A hard cut is a sharp fall in that likeness.
 class CutDetector {
  public:
   /// `thumbnail` is in full-range levels. The first one, also at a new size, is not a cut.
-  bool startsShot(Plane<const float> thumbnail, Duration elapsed);
+  Cut next(Plane<const float> thumbnail, Duration elapsed);
+  /// The last cut was gradual, and the picture may still be on its way to the new shot.
+  bool inTransition() const { return fades_.underWay() || transitions_.underWay(); }
   void reset() { reference_.size = {}; }
 
  private:
@@ -42,11 +52,16 @@ class CutDetector {
   float likenessAt(Shift shift) const;
   bool mostlyUnchanged() const;
   bool burntOut() const;
+  bool jumps(Duration elapsed);
 
   Sketch reference_;
   Sketch current_;
   Duration referenceAge_{};
   float usualLikeness_ = 0;
+
+  Textures textures_;
+  FadeDetector fades_;
+  TransitionDetector transitions_;
 };
 
 }  // namespace spot::background

@@ -14,12 +14,14 @@ struct Motion {
   static constexpr int kBlockSide = 8;
 
   /// A reader that saw the same source's previous sequence number, at its own picture's size, has
-  /// missed no change. Anything else means dropped or rescaled frames, or a restart.
+  /// missed no change. Anything else means dropped or rescaled frames, a restart, or a gradual
+  /// transition, which may be too slow to show in the counts.
   std::uint64_t source = 0;
   std::uint64_t sequence = 0;
   Size size;  ///< Of the picture.
 
-  bool cut = false;  ///< The picture starts a new shot.
+  bool cut = false;      ///< The picture starts a new shot.
+  bool gradual = false;  ///< The cut is a dissolve, a wipe or a fade.
 
   Plane<const std::uint8_t> counts;     ///< Changed pixels in each block.
   Plane<const std::uint32_t> integral;  ///< Of counts, after a row and a column of zeros.

@@ -57,8 +57,10 @@ Motion Segmenter::analyze(LumaPlane picture, Range range, Duration elapsed,
   }
   background_.update(picture, elapsed, {rate, rate * tuning.changedShare}, threshold, mask_);
 
-  const bool cut = cuts_.startsShot(background_.thumbnail(), elapsed);
-  if (cut) {
+  const Cut cut = cuts_.next(background_.thumbnail(), elapsed);
+  if (cuts_.inTransition())
+    ++sequence_;
+  if (cut != Cut::None || (foreground && cuts_.inTransition())) {
     startBackground(picture, range);
     if (foreground)
       mask_.clear();
@@ -87,7 +89,7 @@ void Segmenter::findForeground(LumaPlane picture, Range range, Duration elapsed)
     startBackground(picture, range);
 }
 
-Motion Segmenter::publish(bool cut, bool pixelMask) {
+Motion Segmenter::publish(Cut cut, bool pixelMask) {
   const Size size = mask_.size();
   const std::shared_ptr<Planes> planes = planes_.acquire();
   planes->counts.resize({blocksIn(size.width), blocksIn(size.height)});
@@ -100,7 +102,8 @@ Motion Segmenter::publish(bool cut, bool pixelMask) {
   return {.source = source_,
           .sequence = ++sequence_,
           .size = size,
-          .cut = cut,
+          .cut = cut != Cut::None,
+          .gradual = cut == Cut::Gradual,
           .counts = planes->counts.plane(),
           .integral = planes->integral.plane(),
           .mask = pixelMask ? planes->mask.plane() : Plane<std::uint8_t>{},

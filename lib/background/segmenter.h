@@ -54,7 +54,7 @@ class Segmenter {
 
   void startBackground(LumaPlane picture, Range range);
   void findForeground(LumaPlane picture, Range range, Duration elapsed);
-  Motion publish(bool cut, bool pixelMask);
+  Motion publish(Cut cut, bool pixelMask);
 
   std::uint64_t source_;
   std::uint64_t sequence_ = 0;

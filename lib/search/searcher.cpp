@@ -69,6 +69,7 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
   if (mapping_ != frame.picture.mapping())
     layOut(frame.picture.mapping());
   scene.cut = scene.cut || (motion && motion->cut);
+  scene.gradual = scene.gradual || (motion && motion->gradual);
   if (scene.cut)
     restart();
   changes_.record(motion, frame.picture.size());

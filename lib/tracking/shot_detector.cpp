@@ -3,13 +3,13 @@
 
 namespace spot::tracking {
 
-bool ShotDetector::startsShot(const Picture& picture, Duration elapsed) {
+background::Cut ShotDetector::next(const Picture& picture, Duration elapsed) {
   constexpr int kMostCells = 48;  // To a side.
   const Size full = picture.size();
   const int cellSide = (full.longerSide() - 1) / kMostCells + 1;
   const Size cells = {full.width / cellSide, full.height / cellSide};
   if (cells.empty())
-    return false;
+    return background::Cut::None;
 
   // One sample a cell would let fine texture alias into edges that come and go.
   samples_.resize({2 * cells.width, 2 * cells.height});
@@ -22,7 +22,7 @@ bool ShotDetector::startsShot(const Picture& picture, Duration elapsed) {
     for (int x = 0; x < cells.width; ++x)
       cell[x] = float(upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
   }
-  return cuts_.startsShot(thumbnail_.plane(), elapsed);
+  return cuts_.next(thumbnail_.plane(), elapsed);
 }
 
 }  // namespace spot::tracking

@@ -10,7 +10,7 @@ namespace spot::tracking {
 /// samples, so its cost does not follow the size of the frame.
 class ShotDetector {
  public:
-  bool startsShot(const Picture& picture, Duration elapsed);
+  background::Cut next(const Picture& picture, Duration elapsed);
   /// The next picture does not follow the last.
   void reset() { cuts_.reset(); }
 

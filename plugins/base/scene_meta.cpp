@@ -146,6 +146,7 @@ std::optional<background::Motion> readMotion(GstBuffer* buffer) {
   motion.sequence = from.sequence;
   motion.size = {from.width, from.height};
   motion.cut = from.cut;
+  motion.gradual = from.gradual;
   motion.counts = {from.counts, from.columns, from.rows, from.counts_stride};
   motion.integral = {from.integral, from.columns + 1, from.rows + 1, from.integral_stride};
   if (from.mask)
@@ -165,6 +166,7 @@ void writeMotion(GstBuffer* buffer, const std::optional<background::Motion>& mot
       .width = motion->size.width,
       .height = motion->size.height,
       .cut = motion->cut,
+      .gradual = motion->gradual,
       .columns = motion->counts.width,
       .rows = motion->counts.height,
       .counts = motion->counts.data,

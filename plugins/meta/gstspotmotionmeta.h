@@ -14,6 +14,7 @@ G_BEGIN_DECLS
  * @width: the width of the analysed picture, which is upright and has square pixels
  * @height: its height
  * @cut: the picture starts a new shot
+ * @gradual: the cut is a dissolve, a wipe or a fade
  * @columns: blocks of %GST_SPOT_MOTION_BLOCK_SIDE pixels across
  * @rows: blocks down
  * @counts: changed pixels in each block
@@ -23,8 +24,8 @@ G_BEGIN_DECLS
  * @mask: (nullable): 255 for each changed pixel, where it was asked for
  * @mask_stride: values from one row of @mask to the next
  *
- * What changed in one frame. Frames were dropped if @sequence skips, and rescaled if the size is
- * not that of the frame's picture.
+ * What changed in one frame. Changes may have been missed if @sequence skips, as where frames were
+ * dropped or in a dissolve. The frame was rescaled if the size is not that of its picture.
  */
 typedef struct {
   guint64 source;
@@ -32,6 +33,7 @@ typedef struct {
   gint width;
   gint height;
   gboolean cut;
+  gboolean gradual;
   gint columns;
   gint rows;
   const guint8* counts;

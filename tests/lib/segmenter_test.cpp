@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <functional>
+#include <map>
 #include <opencv2/imgproc.hpp>
 
 #include "background/motion_alarm.h"
@@ -58,11 +59,11 @@ class Camera {
  public:
   explicit Camera(BackgroundMode mode = BackgroundMode::Change) : mode_(mode) {}
 
-  Motion show(const cv::Mat& picture, int times = 1) {
+  Motion show(const cv::Mat& picture, int times = 1, Duration period = 40ms) {
     Motion motion;
     while (times-- > 0) {
       motion = segmenter.analyze({picture.data, picture.cols, picture.rows, long(picture.step)},
-                                 Range::Full, 40ms, {.mode = mode_});
+                                 Range::Full, period, {.mode = mode_});
     }
     return motion;
   }
@@ -167,6 +168,158 @@ TEST(Cuts, AreNotSnowOrAnArrivalOnABlankBackdrop) {
   cv::Mat visited = blank.clone();
   campus()(cv::Rect(230, 200, 100, 120)).copyTo(visited(cv::Rect(50, 30, 100, 120)));
   EXPECT_THAT(cutsIn(15, [&](int i) { return i / 5 == 1 ? visited : blank; }), IsEmpty());
+}
+
+using Transition = std::function<cv::Mat(const cv::Mat& from, const cv::Mat& to, double progress)>;
+
+cv::Mat dissolve(const cv::Mat& from, const cv::Mat& to, double progress) {
+  return from * (1 - progress) + to * progress;
+}
+
+Transition fadeThrough(double level) {
+  return [=](const cv::Mat& from, const cv::Mat& to, double progress) {
+    const double gain = std::abs(2 * progress - 1);
+    return lit(progress < 0.5 ? from : to, gain, level * (1 - gain));
+  };
+}
+
+Transition wipeTowards(cv::Point way) {
+  return [=](const cv::Mat& from, const cv::Mat& to, double progress) {
+    const cv::Point start(way.x < 0 ? from.cols : 0, way.y < 0 ? from.rows : 0);
+    const double edge = progress * (std::abs(way.x) * from.cols + std::abs(way.y) * from.rows);
+    cv::Mat picture = from.clone();
+    for (cv::Point at; at.y < from.rows; ++at.y) {
+      for (at.x = 0; at.x < from.cols; ++at.x) {
+        if (way.dot(at - start) < edge)
+          picture.at<std::uint8_t>(at) = to.at<std::uint8_t>(at);
+      }
+    }
+    return picture;
+  };
+}
+
+cv::Mat viewOfCampus(int x, int y) { return campus()(cv::Rect(x, y, 360, 264)); }
+
+const cv::Mat& building() {
+  static const cv::Mat picture = lumaOf("building.jpg", {.size = {360, 264}}).at(0);
+  return picture;
+}
+
+/// How far a change that takes `length` had come at each cut, all of which must be gradual.
+std::vector<double> cutsAlong(Duration length, Duration period,
+                              const std::function<cv::Mat(double)>& pictureAt) {
+  Camera camera;
+  std::vector<double> cuts;
+  for (Duration time = period / 2 - 2s; time < length + 2s; time += period) {
+    const double progress = inSeconds(time) / inSeconds(length);
+    const Motion motion = camera.show(pictureAt(std::clamp(progress, 0.0, 1.0)), 1, period);
+    EXPECT_EQ(motion.gradual, motion.cut);
+    if (motion.cut)
+      cuts.push_back(progress);
+  }
+  return cuts;
+}
+
+void expectOneCutBy(double latest, const Transition& transition) {
+  const auto pictureAt = [&](double progress) {
+    return transition(building(), viewOfCampus(200, 60), progress);
+  };
+  for (const auto& [length, period] :
+       {std::pair{400ms, 40ms}, {1000ms, 100ms}, {1000ms, 17ms}, {3000ms, 40ms}}) {
+    EXPECT_THAT(cutsAlong(length, period, pictureAt),
+                ElementsAre(testing::AllOf(testing::Gt(0), testing::Le(latest))))
+        << length.count() << " ms in steps of " << period.count();
+  }
+  EXPECT_THAT(cutsAlong(200ms, 40ms, pictureAt), ElementsAre(testing::Le(1.1)));
+}
+
+TEST(GradualCuts, AreFoundOnceInADissolve) { expectOneCutBy(0.7, dissolve); }
+
+TEST(GradualCuts, AreFoundOnceInAFade) {
+  expectOneCutBy(0.6, fadeThrough(0));
+  expectOneCutBy(0.7, fadeThrough(255));
+}
+
+TEST(GradualCuts, AreFoundOnceInAWipe) {
+  for (const cv::Point way : {cv::Point{1, 0}, {0, -1}, {-1, 1}}) {
+    SCOPED_TRACE(way);
+    expectOneCutBy(0.8, wipeTowards(way));
+  }
+}
+
+TEST(GradualCuts, AreFoundInADissolveToAPan) {
+  EXPECT_THAT(cutsAlong(600ms, 40ms,
+                        [](double progress) {
+                          return dissolve(building(), viewOfCampus(200 + int(24 * progress), 60),
+                                          progress);
+                        }),
+              ElementsAre(testing::Le(1)));
+}
+
+TEST(GradualCuts, DoNotHideAHardCutThatFollows) {
+  for (const Transition& transition : {Transition(dissolve), fadeThrough(0)}) {
+    Camera camera;
+    camera.show(building(), 10);
+    for (int i = 1; i <= 12; ++i)
+      camera.show(transition(building(), viewOfCampus(200, 60), i / 12.0));
+    const Motion motion = camera.show(building());
+    EXPECT_TRUE(motion.cut);
+    EXPECT_FALSE(motion.gradual);
+  }
+}
+
+TEST(GradualCuts, AreNotChangesOfLightOrOfView) {
+  const cv::Mat view = viewOfCampus(200, 60);
+  const auto zoomed = [&](double progress) {
+    cv::Mat picture;
+    cv::warpAffine(view, picture, cv::getRotationMatrix2D({180, 132}, 0, 1 + progress),
+                   view.size());
+    return picture;
+  };
+  const auto passedBy = [&](double progress) {
+    const cv::Point corner(int(progress * 610) - 250, 0);
+    const cv::Rect covered = cv::Rect(corner, cv::Size(250, 264)) & cv::Rect({}, view.size());
+    cv::Mat picture = view.clone();
+    if (!covered.empty())
+      building()(covered - corner).copyTo(picture(covered));
+    return picture;
+  };
+  const std::map<std::string, std::function<cv::Mat(double)>> changes = {
+      {"dimming", [&](double progress) { return lit(view, 1 - 0.9 * progress); }},
+      {"dip", [&](double progress) { return lit(view, 0.1 + std::abs(1.8 * progress - 0.9)); }},
+      {"exposure", [&](double progress) { return lit(view, 1 + progress); }},
+      {"pan", [](double progress) { return viewOfCampus(int(200 * progress), 60); }},
+      {"shake", [](double at) { return viewOfCampus(200 + int(8 * std::sin(997 * at)), 60); }},
+      {"zoom", zoomed},
+      {"passer", passedBy}};
+  for (const auto& [name, pictureAt] : changes) {
+    for (const auto length : {600ms, 1200ms, 3000ms})
+      EXPECT_THAT(cutsAlong(length, 40ms, pictureAt), IsEmpty()) << name << length.count();
+  }
+}
+
+TEST(Segmenter, RecoversDuringTheRestOfATransition) {
+  const cv::Mat next = viewOfCampus(200, 60);
+  for (const Transition& transition : {Transition(dissolve), fadeThrough(0), wipeTowards({1, 0})}) {
+    Camera camera(BackgroundMode::Foreground);
+    Motion last = camera.show(building(), 50);
+    bool cut = false;
+    for (int i = 1; i <= 50; ++i) {
+      const Motion motion = camera.show(transition(building(), next, i / 50.0));
+      cut |= motion.cut;
+      // The gap makes a search look at changes that are too slow for the mask.
+      EXPECT_EQ(motion.sequence > last.sequence + 1, cut) << i;
+      last = motion;
+    }
+    EXPECT_TRUE(cut);
+    EXPECT_THAT(camera.boxes(), IsEmpty());
+
+    last = camera.show(next, 50);
+    cv::Mat visited = next.clone();
+    visited(cv::Rect(200, 170, 30, 80)) = 15;
+    EXPECT_EQ(camera.show(visited).sequence, last.sequence + 1);
+    EXPECT_THAT(camera.boxes(), ElementsAre(Box{200, 170, 30, 80}));
+  }
 }
 
 TEST(Segmenter, LeavesAGapInTheSequenceWhereverAChangeMayHaveBeenMissed) {

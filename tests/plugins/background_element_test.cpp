@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <gmock/gmock.h>
 
+#include <span>
+
 #include "support/harness.h"
 
 namespace spot::test {
@@ -61,6 +63,26 @@ TEST(SpotBackground, SkipsAVeryLateFrameAndLeavesAGap) {
   const background::Motion after = readMotion(pushAt(1s, 1s).get()).value_or(background::Motion{});
   EXPECT_EQ(after.sequence, before.sequence + 2);
   EXPECT_EQ(after.changedIn(Box::of(kSize)), 64);
+}
+
+TEST(SpotBackground, MarksAFadeAsGradualOnBothMetas) {
+  const OwnedFrame shot = readClip(samplePath("vtest.avi"), {.frames = 1}).frames.at(0);
+  Harness harness("spotbackground", videoCaps(shot.size()));
+  std::vector<int> gradual;
+  for (int tenths = 10; tenths >= 0; --tenths) {
+    OwnedFrame frame = shot;
+    for (int y = 0; y < shot.size().height; ++y) {
+      for (std::uint8_t& level : std::span(frame.plane(0).row(y), shot.size().width))
+        level = std::uint8_t(level * tenths / 10);
+    }
+    harness.push(toBuffer(frame));
+    const BufferPtr buffer = harness.pull();
+    const Scene scene = readScene(buffer.get()).value_or(Scene{});
+    EXPECT_EQ(readMotion(buffer.get()).value_or(background::Motion{}).gradual, scene.gradual);
+    if (scene.cut && scene.gradual)
+      gradual.push_back(tenths);
+  }
+  EXPECT_THAT(gradual, ElementsAre(0));
 }
 
 TEST(SpotBackground, MarksCutsOnBothMetas) {

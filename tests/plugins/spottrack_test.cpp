@@ -155,6 +155,32 @@ TEST(SpotTrack, EndsAtACutWithOrWithoutABackgroundModel) {
   }
 }
 
+TEST(SpotTrack, EndsInADissolveWithOrWithoutABackgroundModel) {
+  const auto still = [](const char* name) {
+    return readClip(samplePath(name), {.frames = 1, .size = kSize}).frames.at(0);
+  };
+  const OwnedFrame from = still("building.jpg");
+  const OwnedFrame to = still("vtest.avi");
+  for (const std::string upstream : {"", "spotbackground ! "}) {
+    Harness harness(upstream + "spottrack box=100,60,80,80", videoCaps(kSize));
+    int cuts = 0;
+    for (int i = -10; i < 20; ++i) {
+      OwnedFrame frame = from;
+      const double progress = std::clamp(i / 12.0, 0.0, 1.0);
+      for (int y = 0; y < kSize.height; ++y) {
+        std::transform(from.luma().row(y), from.luma().row(y) + kSize.width, to.luma().row(y),
+                       frame.plane(0).row(y),
+                       [&](int a, int b) { return std::uint8_t(std::lerp(a, b, progress)); });
+      }
+      const Scene scene = harness.analyse(toBuffer(frame));
+      cuts += scene.cut;
+      EXPECT_EQ(scene.gradual, scene.cut);
+      EXPECT_THAT(scene.objects, SizeIs(cuts > 0 ? 0 : 1));
+    }
+    EXPECT_EQ(cuts, 1) << upstream;
+  }
+}
+
 TEST(SpotTrack, FindsWalkersForSpotter) {
   const Clip clip = readClip(samplePath("vtest.avi"), {.frames = 25, .first = 180});
   for (const auto& [targetClass, label] : {std::pair{"people", "person"}, {"motion", "motion"}}) {

@@ -18,6 +18,10 @@ inline double levelScale(Range range) { return range == Range::Limited ? 219.0 /
 
 class AdaptiveMean {
  public:
+  AdaptiveMean() = default;
+  AdaptiveMean(const AdaptiveMean&) = delete;
+  AdaptiveMean& operator=(const AdaptiveMean&) = delete;
+
   struct Rates {
     double still = 0;    ///< For pixels within the threshold, per kNominalFramePeriod.
     double changed = 0;  ///< For the others.
@@ -36,7 +40,7 @@ class AdaptiveMean {
   Plane<const float> thumbnail() const { return thumbnail_.plane(); }
 
   /// The background, in the picture's levels with kMeanFractionBits of fraction.
-  Plane<std::int16_t> means() { return means_.plane(); }
+  Plane<std::int16_t> means() { return means_; }
   /// Takes part of one row as the background.
   void adopt(LumaPlane picture, int y, int left, int right);
 
@@ -51,9 +55,10 @@ class AdaptiveMean {
     double kept_ = 1;  ///< The share of the old mean that should be left by now.
   };
 
-  void storeThumbnailRow(int y, int cellSide);
+  void storeThumbnailRow(const std::uint16_t* columnSums, int y, int cellSide);
 
-  Image<std::int16_t> means_;
+  std::vector<std::int16_t> storage_;
+  Plane<std::int16_t> means_;  ///< In storage_.
   Range range_ = Range::Full;
   Learning still_;
   Learning changed_;

@@ -183,8 +183,8 @@ Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
     transitions_.reset();
   }
   current_.draw(thumbnail);
-  measureTextures(thumbnail, current_.content, textures_);
-  fades_.add(textures_, elapsed);
+  grid_.measure(thumbnail, current_.content);
+  fades_.add(grid_.textures(), elapsed);
 
   const bool jumped = jumps(elapsed);
   if (fades_.underWay() && (!jumped || fades_.faint()))
@@ -192,11 +192,15 @@ Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
   if (!jumped && fades_.washedOut())
     return Cut::None;
   if (!jumped && !fades_.fadedOut())
-    return transitions_.startsShot(textures_, elapsed) ? Cut::Gradual : Cut::None;
+    return transitions_.startsShot(grid_.textures(), elapsed) ? Cut::Gradual : Cut::None;
 
   const bool inFade = !fades_.underWay() && fades_.wasFading();
+  // A fade to a caption or a pattern may have shown as a dissolve on its way down.
+  const bool reported = inFade && fades_.faint() && transitions_.underWay();
   fades_.startShot(inFade);
   transitions_.reset();
+  if (reported)
+    return Cut::None;
   return inFade ? Cut::Gradual : Cut::Hard;
 }
 

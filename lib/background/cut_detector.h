@@ -59,7 +59,7 @@ class CutDetector {
   Duration referenceAge_{};
   float usualLikeness_ = 0;
 
-  Textures textures_;
+  TextureGrid grid_;
   FadeDetector fades_;
   TransitionDetector transitions_;
 };

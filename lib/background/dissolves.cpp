@@ -115,7 +115,7 @@ bool blends(const Thirds<Texture>& block, const Energies& energies) {
 }
 
 /// This shows early, but only where both shots hold still.
-bool blocksBlend(const Thirds<Textures>& pictures, const Layouts& layouts) {
+bool blocksBlend(const Thirds<Textures>& pictures) {
   const size_t blocks = pictures[0]->size();
   int textured = 0;
   int stronger = 0;
@@ -130,11 +130,13 @@ bool blocksBlend(const Thirds<Textures>& pictures, const Layouts& layouts) {
     if (blends(block, Energies::of(block)))
       ++(last.energy > first.energy ? stronger : weaker);
   }
+  const auto areEnough = [&](int blended) { return shareOf(blended, textured, blocks) > 0.35F; };
+  if (!areEnough(stronger + weaker))
+    return false;
   // A change of focus takes every block the same way, and leaves the layout.
-  int blended = stronger + weaker;
-  if (!layouts.levels.energies.correlateLessThan(0.93F) || !layouts.steps.changesEvenly(0.2F))
-    blended = std::min(blended, 4 * std::min(stronger, weaker));
-  return shareOf(blended, textured, blocks) > 0.35F;
+  const auto [levels, steps] = layoutsOf(pictures);
+  return areEnough(4 * std::min(stronger, weaker)) ||
+         (levels.energies.correlateLessThan(0.93F) && steps.changesEvenly(0.2F));
 }
 
 /// Most textures are replaced, and their energy dips on the way.
@@ -159,8 +161,8 @@ bool detailDips(const Thirds<Textures>& pictures) {
 }
 
 /// This shows through motion, but only once much of the new shot is there.
-bool layoutBlends(const Layouts& layouts) {
-  const auto& [levels, steps] = layouts;
+bool layoutBlends(const Thirds<Textures>& pictures) {
+  const auto [levels, steps] = layoutsOf(pictures);
   return levels.energies.correlateLessThan(0.7F) && levels.changesEvenly(0.25F) &&
          steps.changesEvenly(0.6F) && steps.energies.dipAsInABlend(0.35F);
 }
@@ -171,9 +173,8 @@ bool showDissolve(std::span<const Textures> pictures) {
   const size_t third = pictures.size() / 3;
   const Thirds<Textures> thirds = {&pictures.front(), &pictures[third], &pictures[2 * third],
                                    &pictures.back()};
-  const Layouts layouts = layoutsOf(thirds);
   // Over three steps, a jolt of the camera with its blur can pass for a blend of layouts.
-  return blocksBlend(thirds, layouts) || (third > 1 && layoutBlends(layouts) && detailDips(thirds));
+  return blocksBlend(thirds) || (third > 1 && detailDips(thirds) && layoutBlends(thirds));
 }
 
 }  // namespace spot::background

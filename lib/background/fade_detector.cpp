@@ -18,24 +18,26 @@ constexpr Duration kLongestFade = 3s;
 }  // namespace
 
 void FadeDetector::add(const Textures& textures, Duration elapsed) {
-  levels_.clear();
-  for (const Texture& texture : textures) {
-    if (!texture.inBar)
-      levels_.push_back(texture.level);
-  }
-  if (levels_.empty())
+  std::array<int, 256> atMost{};  // The blocks up to each level.
+  for (const Texture& texture : textures)
+    atMost[std::clamp(int(texture.level), 0, 255)] += !texture.inBar;
+  std::partial_sum(atMost.begin(), atMost.end(), atMost.begin());
+  const int blocks = atMost.back();
+  if (blocks == 0)
     return;
-  std::ranges::sort(levels_);
-  const auto rangeWithout = [&](size_t outliers) {
-    return levels_[levels_.size() - 1 - outliers] - levels_[outliers];
+  const auto levelAt = [&](int rank) {
+    return float(std::ranges::upper_bound(atMost, rank) - atMost.begin());
+  };
+  const auto rangeWithout = [&](int outliers) {
+    return levelAt(blocks - 1 - outliers) - levelAt(outliers);
   };
 
   lastContrast_ = contrast_;
   wasFading_ = lastContrast_ < 0.6F * usualContrast_;
-  contrast_ = rangeWithout(levels_.size() / 20);  // A channel's logo stays through a fade.
-  bright_ = levels_[levels_.size() / 2] > kBrightLevel;
+  contrast_ = rangeWithout(blocks / 20);  // A channel's logo stays through a fade.
+  bright_ = levelAt(blocks / 2) > kBrightLevel;
   // Something on a blank backdrop does not count, as it takes the contrast with it when it leaves.
-  const float widespread = std::min(contrast_, 8 * rangeWithout(levels_.size() / 4));
+  const float widespread = std::min(contrast_, 8 * rangeWithout(blocks / 4));
   const auto kept = float(std::exp2(-inSeconds(elapsed) / kHalfLifeSeconds));
   usualContrast_ = std::max(usualContrast_ * kept, widespread);
   followFade(elapsed);

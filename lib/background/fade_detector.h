@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "background/texture.h"
 #include "base/duration.h"
@@ -40,7 +39,6 @@ class FadeDetector {
   void followFade(Duration elapsed);
   bool faded() const;
 
-  std::vector<float> levels_;
   float contrast_ = 0;  ///< In levels.
   float lastContrast_ = 0;
   float usualContrast_ = 0;  ///< The peak, which is slowly forgotten.

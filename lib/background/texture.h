@@ -57,7 +57,16 @@ inline float shareOf(int blocks, int textured, size_t all) {
 
 using Textures = std::vector<Texture>;
 
-/// Tiles the thumbnail. `content` is what lies inside its black bars.
-void measureTextures(Plane<const float> thumbnail, const Box& content, Textures& textures);
+/// Tiles thumbnails with blocks.
+class TextureGrid {
+ public:
+  /// `content` is what lies inside the thumbnail's black bars.
+  void measure(Plane<const float> thumbnail, const Box& content);
+  const Textures& textures() const { return textures_; }
+
+ private:
+  Image<std::int16_t> levels_;  ///< In Texture::kUnits.
+  Textures textures_;
+};
 
 }  // namespace spot::background

@@ -18,6 +18,16 @@ constexpr Duration kLongestStep = 500ms;
 
 constexpr size_t kFewestBlocks = 32;
 
+/// A quick test that spares a still scene the others, which all need more than this.
+bool muchChanged(const Textures& first, const Textures& last) {
+  size_t changed = 0;
+  for (size_t i = 0; i < first.size(); ++i) {
+    const float energy = first[i].energy + last[i].energy;
+    changed += energy - 2 * dot(first[i], last[i]) > std::max(energy / 16, kNoiseEnergy);
+  }
+  return changed * 10 > first.size();
+}
+
 }  // namespace
 
 void TransitionDetector::Window::push(const Textures& textures, Duration time) {
@@ -53,9 +63,11 @@ bool TransitionDetector::startsShot(const Textures& textures, Duration elapsed) 
       continue;
     window.push(textures, now_);
     const std::span pictures = std::as_const(window.pictures);
-    if (window.filled > kSteps && (showDissolve(pictures) || showWipe(pictures)))
+    if (window.filled <= kSteps || !muchChanged(pictures.front(), pictures.back()))
+      continue;
+    if (showDissolve(pictures) || showWipe(pictures))
       start = window.times.front();
-    else if (scale == 0 && window.filled > kSteps / 2 && showDissolve(pictures.subspan(kSteps / 2)))
+    else if (scale == 0 && showDissolve(pictures.subspan(kSteps / 2)))
       start = window.times[kSteps / 2];
   }
   if (!start)

@@ -34,6 +34,8 @@ std::optional<int> switchOf(Pictures pictures, size_t block) {
   float inTwoSteps = 0;  // The edge of a wipe takes time to cross a block.
   for (int i = 0; i < kWipeSteps; ++i) {
     total += steps[i] = unlikeness(pictures[i][block], pictures[i + 1][block]);
+    if (i > 1 && std::min(steps[i], steps[i - 2]) > kLeastSwitch)
+      return std::nullopt;  // It keeps moving.
     if (i > 0)
       inTwoSteps = std::max(inTwoSteps, steps[i - 1] + steps[i]);
   }

@@ -36,6 +36,7 @@ class Event(NamedTuple):
 class Cut(NamedTuple):
     frame: int
     known_at: int  # PySceneDetect may name an earlier frame.
+    gradual: bool = False
 
 
 def mix(old: Picture, new: Picture, share: Any) -> Picture:
@@ -147,7 +148,8 @@ class Spotter:
         if status:
             raise SystemExit(f"{self.name} failed.")
         self.lines.seek(0)
-        cuts = [Cut(i, i) for i, line in enumerate(self.lines) if json.loads(line)["cut"]]
+        frames = enumerate(map(json.loads, self.lines))
+        cuts = [Cut(i, i, "gradual" in frame) for i, frame in frames if frame["cut"]]
         return cuts, usage.ru_utime + usage.ru_stime
 
 
@@ -185,7 +187,10 @@ def score(cuts: list[Cut], events: list[Event]) -> dict[str, str]:
             timed = progress and kind in TRANSITIONS and kind != "cut"
             when = f", at {statistics.median(progress):.2f}" if timed else ""
             rows[f"{kind} ({len(chosen)})"] = f"{len(progress)}{when}"
-    return rows | {"false or repeated cuts": str(len(false))}
+    return rows | {
+        "false or repeated cuts": str(len(false)),
+        "those marked gradual": str(sum(cut.gradual for cut in false)),
+    }
 
 
 def race(pictures: Iterator[Picture], events: list[Event]) -> None:

@@ -73,7 +73,7 @@ TEST(SpotBackground, MarksAFadeAsGradualOnBothMetas) {
     OwnedFrame frame = shot;
     for (int y = 0; y < shot.size().height; ++y) {
       for (std::uint8_t& level : std::span(frame.plane(0).row(y), shot.size().width))
-        level = std::uint8_t(level * tenths / 10);
+        level = std::uint8_t(16 + (level - 16) * tenths / 10);
     }
     harness.push(toBuffer(frame));
     const BufferPtr buffer = harness.pull();

@@ -20,3 +20,18 @@ if get_option('plugins').allowed()
     ),
     suite: 'accuracy', kwargs: test_options)
 endif
+
+if get_option('plugins').allowed()
+  anonymity_needs = [harness_dep, identity_dep]
+  anonymity_dep = declare_dependency(
+    dependencies: anonymity_needs,
+    link_with: static_library('anonymity', 'anonymity.cpp', dependencies: anonymity_needs),
+  )
+  test('anonymity',
+    executable('anonymity-test', 'anonymity_test.cpp',
+      dependencies: [anonymity_dep, gtest_dep],
+      link_depends: plugin,
+      override_options: 'optimization=1',
+    ),
+    suite: 'accuracy', kwargs: test_options)
+endif

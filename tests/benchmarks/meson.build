@@ -9,6 +9,7 @@ benchmarks += {'filter': [['filter_benchmark.cpp'], [accuracy_dep, linear_array_
 if get_option('plugins').allowed()
   benchmarks += {'render': [['render_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'redaction': [['redaction_benchmark.cpp'], [accuracy_dep, harness_dep]]}
+  benchmarks += {'anonymity': [['anonymity_benchmark.cpp'], [anonymity_dep]]}
   benchmarks += {'background': [['background_benchmark.cpp'], [background_dep, harness_dep, opencv_dep]]}
   benchmarks += {'track-files': [['track_files_benchmark.cpp'], [formats_dep, harness_dep]]}
 endif

@@ -64,11 +64,16 @@ def load_gstreamer() -> Any:
     pointer, text, size = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_size_t
     signatures: dict[str, list[Any]] = {
         "gst_buffer_extract": [size, pointer, size, pointer, size],
+        "gst_buffer_fill": [size, pointer, size, pointer, size],
         "gst_buffer_get_size": [size, pointer],
-        "gst_buffer_new_memdup": [pointer, pointer, size],
+        "gst_buffer_new_allocate": [pointer, pointer, size, pointer],
+        "gst_event_new_eos": [pointer],
         "gst_harness_new_parse": [pointer, text],
         "gst_harness_pull": [pointer, pointer],
+        "gst_harness_pull_until_eos": [ctypes.c_int, pointer, pointer],
         "gst_harness_push": [ctypes.c_int, pointer, pointer],
+        "gst_harness_push_event": [ctypes.c_int, pointer, pointer],
+        "gst_harness_set_drop_buffers": [None, pointer, ctypes.c_int],
         "gst_harness_set_live": [None, pointer, ctypes.c_int],
         "gst_harness_set_src_caps_str": [None, pointer, text],
         "gst_harness_teardown": [None, pointer],
@@ -79,6 +84,21 @@ def load_gstreamer() -> Any:
         getattr(gst, name).argtypes = parameters
     gst.gst_init(None, None)
     return gst
+
+
+def file_harness(gst: Any, line: str, video: Format) -> int:
+    harness: int = gst.gst_harness_new_parse(line.encode())
+    gst.gst_harness_set_live(harness, False)  # Live, spotter sheds work when late.
+    gst.gst_harness_set_src_caps_str(harness, video.caps().encode())
+    return harness
+
+
+def frame_buffer(gst: Any, i420: Array, number: int, video: Format) -> int:
+    buffer: int = gst.gst_buffer_new_allocate(None, i420.nbytes, None)
+    gst.gst_buffer_fill(buffer, 0, i420.ctypes.data, i420.nbytes)
+    times, period = GstBuffer.from_address(buffer), 10**9 / video.rate
+    times.pts, times.duration = int(number * period), int(period)
+    return buffer
 
 
 class Contestant:
@@ -115,11 +135,8 @@ class Spotter(Contestant):
     def __init__(self, gst: Any, element: str, video: Format) -> None:
         super().__init__("spotter")
         self.gst = gst
-        self.period = 10**9 / video.rate
-        self.harnesses = [gst.gst_harness_new_parse(e.encode()) for e in (element, "spotexport")]
-        for harness in self.harnesses:
-            gst.gst_harness_set_live(harness, False)  # Live, spotter sheds work when late.
-            gst.gst_harness_set_src_caps_str(harness, video.caps().encode())
+        self.video = video
+        self.harnesses = [file_harness(gst, line, video) for line in (element, "spotexport")]
 
     def through(self, harness: int, buffer: int) -> int:
         failed = self.gst.gst_harness_push(harness, buffer)
@@ -129,9 +146,7 @@ class Spotter(Contestant):
         return output
 
     def feed(self, i420: Array) -> None:
-        frame = self.gst.gst_buffer_new_memdup(i420.ctypes.data, i420.nbytes)
-        times = GstBuffer.from_address(frame)
-        times.pts, times.duration = int(len(self.found) * self.period), int(self.period)
+        frame = frame_buffer(self.gst, i420, len(self.found), self.video)
         line = self.through(self.harnesses[1], self.timed(self.through, self.harnesses[0], frame))
         text = ctypes.create_string_buffer(self.gst.gst_buffer_get_size(line))
         self.gst.gst_buffer_extract(line, 0, text, len(text))
@@ -172,7 +187,7 @@ def read_y4m(stream: IO[bytes]) -> tuple[Format, Iterator[Array]]:
         while stream.readline():
             yield np.frombuffer(stream.read(width * height * 3 // 2), np.uint8).reshape(-1, width)
 
-    return Format((width, height), Fraction(frames, seconds)), read_frames()
+    return Format((width, height), Fraction(frames, seconds) or Fraction(25)), read_frames()
 
 
 def find_model(name: str) -> Path:
@@ -324,6 +339,22 @@ SECTIONS = {
 }
 
 
+def prepare(build: Path, elements: str) -> None:
+    """Moves to one core, and checks that `elements` run from the plugin in `build`."""
+    # Libraries have started threads already; those to come, and other processes, inherit this.
+    core = max(os.sched_getaffinity(0))
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), {core})
+    cv2.setNumThreads(1)
+    os.environ["GST_PLUGIN_PATH"] = str(build.resolve() / "plugins")
+    os.environ["GST_REGISTRY"] = str(build.resolve() / "registry.bin")
+    # A harness aborts on a bad line, where gst-launch-1.0 says what is wrong with it.
+    if subprocess.run(
+        launch_line(f"videotestsrc num-buffers=1 ! {elements} ! fakesink")
+    ).returncode:
+        raise SystemExit(f"spotter does not run from {build}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path, nargs="+", metavar="CLIP")
@@ -336,19 +367,8 @@ def main() -> None:
         if not (clip / "faces.jsonl").exists() and not (clip / "gt.txt").exists():
             parser.error(f"{clip} has neither faces.jsonl nor gt.txt")
 
-    # Libraries have started threads already; those to come, and other processes, inherit this.
-    core = max(os.sched_getaffinity(0))
-    for thread in os.listdir("/proc/self/task"):
-        os.sched_setaffinity(int(thread), {core})
-    cv2.setNumThreads(1)
-    os.environ["GST_PLUGIN_PATH"] = str(options.build.resolve() / "plugins")
-    os.environ["GST_REGISTRY"] = str(options.build.resolve() / "registry.bin")
-
+    prepare(options.build, f"spotter {options.spotter}")
     benchmark = Benchmark(options)
-    # A harness aborts on a bad line, where gst-launch-1.0 says what is wrong with it.
-    trial = f"videotestsrc num-buffers=1 ! {benchmark.element('faces')} ! fakesink"
-    if subprocess.run(launch_line(trial)).returncode:
-        raise SystemExit(f"spotter does not run from {options.build}.")
     peers = ", ".join(f"{name} {version(name)}" for name in ("onnxruntime", "trackers"))
     print(f"Processor time on one core, without decoding; {peers}")
     for name in options.only or SECTIONS:

@@ -16,6 +16,11 @@ namespace {
 /// Beside those that wait, one is on its way in and one on its way out.
 guint framesFor(Duration time, Duration framePeriod) { return guint(time / framePeriod + 2); }
 
+/// GStreamer's macros for this mix two enums, which C++20 deprecates.
+bool hasFlag(GstEvent* event, GstEventTypeFlags flag) {
+  return gst_event_type_get_flags(GST_EVENT_TYPE(event)) & flag;
+}
+
 }  // namespace
 
 /// GstBaseTransform's virtual functions.
@@ -308,7 +313,7 @@ bool VideoElement::observe(GstEvent* event) {
 }
 
 bool VideoElement::postpone(GstEvent* event) {
-  if (!GST_EVENT_IS_SERIALIZED(event) || held() + ready_.size() == 0)
+  if (!hasFlag(event, GST_EVENT_TYPE_SERIALIZED) || held() + ready_.size() == 0)
     return false;
   waiting_.push_back({EventPtr(gst_event_ref(event)), held() + ready_.size()});
   return true;
@@ -347,7 +352,7 @@ void VideoElement::forgetStream() {
   ready_.clear();
   // Tags and the like outlast a flush, as in a queue.
   for (const WaitingEvent& waiting : std::exchange(waiting_, {})) {
-    if (GST_EVENT_IS_STICKY(waiting.event.get()))
+    if (hasFlag(waiting.event.get(), GST_EVENT_TYPE_STICKY))
       gst_pad_store_sticky_event(transform()->srcpad, waiting.event.get());
   }
   drainFlow_ = GST_FLOW_OK;

@@ -31,8 +31,8 @@ bool muchChanged(const Textures& first, const Textures& last) {
 }  // namespace
 
 void TransitionDetector::Window::push(const Textures& textures, Duration time) {
-  std::ranges::rotate(pictures, pictures.begin() + 1);
-  std::ranges::rotate(times, times.begin() + 1);
+  std::rotate(pictures.begin(), pictures.begin() + 1, pictures.end());
+  std::rotate(times.begin(), times.begin() + 1, times.end());
   pictures.back() = textures;
   times.back() = time;
   filled = std::min(filled + 1, kSteps + 1);

@@ -17,6 +17,9 @@ constexpr Landmarks kTemplate = {{{0.315569F, 0.461574F},
                                   {0.349472F, 0.824692F},
                                   {0.653436F, 0.824692F}}};
 
+/// With YuNet's landmarks, a view this much wider than the template's tells people apart best.
+constexpr float kWidening = 1.1F;
+
 Complex complexOf(PointF point) { return {point.x, point.y}; }
 
 /// From an aligned face's pixels to the picture's: a turn, a scaling and a shift.
@@ -25,7 +28,9 @@ class Transform {
   /// The turn is the least squares fit. The scale is the ratio of the spreads, since that fit would
   /// enlarge a face that is turned aside.
   explicit Transform(const Landmarks& to) {
-    const Landmarks from = alignedLandmarks();
+    Landmarks from = kTemplate;
+    for (PointF& point : from)
+      point = {point.x * kSide, point.y * kSide};
     Complex fromMean;
     for (std::size_t i = 0; i < to.size(); ++i) {
       fromMean += complexOf(from[i]) / float(to.size());
@@ -39,7 +44,7 @@ class Transform {
       fromSpread += std::norm(complexOf(from[i]) - fromMean);
       toSpread += std::norm(complexOf(to[i]) - shift_);
     }
-    factor_ = std::polar(std::sqrt(toSpread / fromSpread), std::arg(turn));
+    factor_ = std::polar(kWidening * std::sqrt(toSpread / fromSpread), std::arg(turn));
     shift_ -= factor_ * fromMean;
   }
 
@@ -70,13 +75,6 @@ void interpolate(Plane<const std::uint8_t> bgr, PointF point, std::uint8_t* out)
 }
 
 }  // namespace
-
-Landmarks alignedLandmarks() {
-  Landmarks landmarks = kTemplate;
-  for (PointF& point : landmarks)
-    point = {point.x * kSide, point.y * kSide};
-  return landmarks;
-}
 
 void AlignedFace::sample(const Picture& picture, const BgrSampler::View& view) {
   surroundings_.resize({3 * view.size.width, view.size.height});

@@ -26,7 +26,4 @@ class AlignedFace {
   Image<std::uint8_t> bgr_{{3 * kSide, kSide}};
 };
 
-/// Where the landmarks lie in an aligned face, in its pixels.
-Landmarks alignedLandmarks();
-
 }  // namespace spot::identity

@@ -13,8 +13,6 @@ using namespace std::chrono_literals;
 
 /// Two faces cross if they share this much of the smaller box.
 constexpr double kCrossingShare = 0.25;
-/// A person is settled once this many good views stand for them.
-constexpr int kSettledViews = 3;
 
 // A live stream gets one embedding in a period from the first of these to the second, so as to have
 // been through all that are due within the third.
@@ -171,8 +169,7 @@ void Identifier::look(const Picture& picture, TrackId id, const Faces& faces) {
 Report Identifier::finish(const Job& job) {
   const auto [outcome, rival] = matcher_.learn(job.track, embedder_.result(), job.view);
   const PersonId id = matcher_.personOf(job.track);
-  const Roster::Person* person = matcher_.roster().find(id);
-  schedules_.at(job.track)->embedded(person != nullptr, person && person->views >= kSettledViews);
+  schedules_.at(job.track)->embedded(id != PersonId::None, matcher_.roster().settled(id));
   if (rival != TrackId::None)
     schedules_.at(rival)->hasten();
   return {job.track, outcome, id, job.view.quality};

@@ -14,6 +14,11 @@ constexpr float kLeastOfNamesakes = 0.35F;
 /// A name stays until the similarity falls this far below the threshold.
 constexpr float kHysteresis = 0.04F;
 
+/// The views that settle a person, and one who misses a name by less than kNearMiss.
+constexpr int kSettledViews = 3;
+constexpr int kViewsOfNearMiss = 12;
+constexpr float kNearMiss = 0.12F;
+
 void add(Roster::Person& person, const Embedding& sum, int views) {
   person.sum.add(sum);
   person.views = std::min(person.views + views, INT16_MAX);
@@ -36,6 +41,14 @@ void Roster::configure(Gallery gallery, const Thresholds& thresholds) {
 const Roster::Person* Roster::find(PersonId id) const {
   const auto found = people_.find(id);
   return found == people_.end() ? nullptr : &found->second;
+}
+
+bool Roster::settled(PersonId id) const {
+  const Person* person = find(id);
+  if (!person)
+    return false;
+  const bool nearMiss = person->name.empty() && gallery_.nearest(person->centroid).similarity >= thresholds_.name - kNearMiss;
+  return person->views >= (nearMiss ? kViewsOfNearMiss : kSettledViews);
 }
 
 Roster::Match Roster::nearest(const Embedding& face, const People& excluded) const {

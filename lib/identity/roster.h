@@ -47,6 +47,8 @@ class Roster {
   std::size_t size() const { return people_.size(); }
   /// Null for one who is forgotten, or merged into another.
   const Person* find(PersonId id) const;
+  /// Whether more views of a person are unlikely to change anything.
+  bool settled(PersonId id) const;
   Match nearest(const Embedding& face, const People& excluded = {}) const;
   /// Whether a face resembles a photograph enough to be named, and nobody `excluded` has that name.
   bool nameable(const Embedding& face, const People& excluded) const;

@@ -9,8 +9,8 @@ namespace {
 
 // How far below the threshold for joining a person a track may fall and keep that person, on a
 // good view and on a poor one.
-constexpr float kSlackOfGood = 0.15F;
-constexpr float kSlackOfPoor = 0.25F;
+constexpr float kSlackOfGood = 0.08F;
+constexpr float kSlackOfPoor = 0.18F;
 /// A face that misses a known person by less than this founds another only after some more views.
 constexpr float kDoubt = 0.15F;
 constexpr int kViewsInDoubt = 3;

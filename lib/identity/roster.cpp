@@ -47,7 +47,8 @@ bool Roster::settled(PersonId id) const {
   const Person* person = find(id);
   if (!person)
     return false;
-  const bool nearMiss = person->name.empty() && gallery_.nearest(person->centroid).similarity >= thresholds_.name - kNearMiss;
+  const bool nearMiss = person->name.empty() && gallery_.nearest(person->centroid).similarity >=
+                                                    thresholds_.name - kNearMiss;
   return person->views >= (nearMiss ? kViewsOfNearMiss : kSettledViews);
 }
 

@@ -16,13 +16,13 @@ Thumbnail::Thumbnail(const Picture& picture, const BoxF& face, Image<std::uint8_
   const float mean = std::reduce(levels_.begin(), levels_.end()) / float(levels_.size());
   for (float& level : levels_)
     level -= mean;
-  const float length = std::max(std::sqrt(correlation(*this)), 1.F);
+  const float length = std::max(std::sqrt(1 - distance(*this)), 1.F);
   for (float& level : levels_)
     level /= length;
 }
 
-float Thumbnail::correlation(const Thumbnail& other) const {
-  return std::transform_reduce(levels_.begin(), levels_.end(), other.levels_.begin(), 0.F);
+float Thumbnail::distance(const Thumbnail& other) const {
+  return 1 - std::transform_reduce(levels_.begin(), levels_.end(), other.levels_.begin(), 0.F);
 }
 
 }  // namespace spot::identity

@@ -13,8 +13,8 @@ class Thumbnail {
   Thumbnail() = default;
   Thumbnail(const Picture& picture, const BoxF& face, Image<std::uint8_t>& scratch);
 
-  /// In -1..1, whatever the brightness and the contrast.
-  float correlation(const Thumbnail& other) const;
+  /// 1 less the correlation, so brightness and contrast do not count.
+  float distance(const Thumbnail& other) const;
 
  private:
   static constexpr int kSide = 16;

@@ -28,9 +28,11 @@ constexpr Duration kLeastInterval = 240ms;
 constexpr Duration kLongestCrossing = 500ms;
 /// Sides of the face that its centre may move in a nominal frame, and that it may grow by.
 constexpr float kLongestStep = 0.5F;
-// Correlations of thumbnails: from frame to frame, and since the last embedding.
-constexpr float kSuddenChange = 0.7F;
-constexpr float kDrift = 0.6F;
+/// From frame to frame a thumbnail may change by this, and by some times what it lately has.
+constexpr float kSuddenChange = 0.08F;
+constexpr float kTimesUsualChange = 4;
+/// A change since the last embedding that calls for another.
+constexpr float kDrift = 0.35F;
 
 Duration doubled(Duration first, int times, Duration longest) {
   return std::min(first * (1 << std::min(times, 8)), longest);
@@ -38,7 +40,7 @@ Duration doubled(Duration first, int times, Duration longest) {
 
 }  // namespace
 
-bool ViewSchedule::continuous(Duration elapsed, const BoxF& box, const Thumbnail* thumbnail) const {
+bool ViewSchedule::continuous(Duration elapsed, const BoxF& box, float change) const {
   if (!box_)
     return true;
   const float step =
@@ -46,7 +48,7 @@ bool ViewSchedule::continuous(Duration elapsed, const BoxF& box, const Thumbnail
       std::abs(box.longerSide() - box_->longerSide());
   const auto frames = float(std::clamp(inNominalFrames(elapsed), 1.0, 2.0));
   return step <= kLongestStep * frames * std::min(box.longerSide(), box_->longerSide()) &&
-         (!thumbnail || !latest_ || thumbnail->correlation(*latest_) >= kSuddenChange) &&
+         change <= kSuddenChange + kTimesUsualChange * usualChange_ &&
          sinceCrossing_ < kLongestCrossing;
 }
 
@@ -57,7 +59,9 @@ bool ViewSchedule::follow(Duration elapsed, const BoxF& box, const Thumbnail* th
   if (sinceCrossing_)
     *sinceCrossing_ += elapsed;
 
-  const bool trusted = continuous(elapsed, box, thumbnail);
+  const float change = thumbnail && latest_ ? thumbnail->distance(*latest_) : 0;
+  const bool trusted = continuous(elapsed, box, change);
+  const float usualChange = std::lerp(usualChange_, std::min(change, kSuddenChange), 0.3F);
   if (!trusted) {
     // A track that has nothing to lose does not get a fresh start on each flicker.
     if (identified_)
@@ -65,12 +69,13 @@ bool ViewSchedule::follow(Duration elapsed, const BoxF& box, const Thumbnail* th
     sinceCrossing_.reset();
   }
   box_ = box;
+  usualChange_ = usualChange;
   if (thumbnail)
     latest_ = *thumbnail;
 
   if (crossing && identified_ && !sinceCrossing_)
     sinceCrossing_ = 0s;
-  if (crossing || (latest_ && embedded_ && latest_->correlation(*embedded_) < kDrift))
+  if (crossing || (latest_ && embedded_ && latest_->distance(*embedded_) > kDrift))
     hasten();
   return trusted;
 }

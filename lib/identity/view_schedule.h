@@ -28,11 +28,12 @@ class ViewSchedule {
   void embedded(bool identified, bool settled);
 
  private:
-  bool continuous(Duration elapsed, const BoxF& box, const Thumbnail* thumbnail) const;
+  bool continuous(Duration elapsed, const BoxF& box, float change) const;
 
   std::optional<BoxF> box_;
   std::optional<Thumbnail> latest_;
   std::optional<Thumbnail> embedded_;
+  float usualChange_ = 0;
 
   bool identified_ = false;
   bool hastened_ = false;

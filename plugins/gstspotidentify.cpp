@@ -30,12 +30,12 @@ namespace {
 
 struct IdentifySettings {
   std::string gallery;
-  identity::Thresholds thresholds;
+  identity::Options options;
 };
 
 template <auto member>
 auto& threshold(IdentifySettings& settings) {
-  return settings.thresholds.*member;
+  return settings.options.thresholds.*member;
 }
 
 const char* nameOf(identity::Matcher::Outcome outcome) {
@@ -63,6 +63,12 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
                    "How alike a person and a name's photographs must be, as a cosine, for the "
                    "person to get that name",
                    threshold<&identity::Thresholds::name>, 0.2F, 1);
+    element.number(
+        "check-interval",
+        "Check the person of a track at least this often, in nanoseconds, even with no "
+        "sign that it has moved to another face",
+        [](auto& settings) -> auto& { return settings.options.checkInterval; }, Duration::zero(),
+        std::chrono::hours(1));
     element.structure("stats",
                       "The frames and embeddings since the start, and the people now remembered",
                       &Identify::stats);
@@ -81,7 +87,7 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
       gallery_ = next.gallery.empty() ? identity::Gallery() : readGallery(next.gallery);
     if (fresh)
       identifier_ = std::move(fresh);
-    identifier_->configure(gallery_, next.thresholds);
+    identifier_->configure(gallery_, next.options);
     const std::lock_guard lock(mutex_);
     names_ = gallery_.names();
   }

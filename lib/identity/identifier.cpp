@@ -169,7 +169,8 @@ void Identifier::look(const Picture& picture, TrackId id, const Faces& faces) {
 Report Identifier::finish(const Job& job) {
   const auto [outcome, rival] = matcher_.learn(job.track, embedder_.result(), job.view);
   const PersonId id = matcher_.personOf(job.track);
-  schedules_.at(job.track)->embedded(id != PersonId::None, matcher_.roster().settled(id));
+  schedules_.at(job.track)->embedded(id != PersonId::None, matcher_.roster().settled(id),
+                                     checkInterval_);
   if (rival != TrackId::None)
     schedules_.at(rival)->hasten();
   return {job.track, outcome, id, job.view.quality};

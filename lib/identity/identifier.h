@@ -18,6 +18,12 @@ struct Step {
   bool live = false;
 };
 
+struct Options {
+  Thresholds thresholds;
+  /// Between embeddings of a track that gives no reason for doubt.
+  Duration checkInterval = std::chrono::milliseconds(2500);
+};
+
 /// One for each embedding.
 struct Report {
   TrackId track = TrackId::None;
@@ -32,8 +38,9 @@ class Identifier {
   Identifier() = default;
 
   /// Keeps the people, and names them anew.
-  void configure(Gallery gallery, const Thresholds& thresholds) {
-    matcher_.roster().configure(std::move(gallery), thresholds);
+  void configure(Gallery gallery, const Options& options) {
+    matcher_.roster().configure(std::move(gallery), options.thresholds);
+    checkInterval_ = options.checkInterval;
   }
 
   /// Sets `person` and `name` on the faces of `scene`, which is in picture coordinates.
@@ -60,6 +67,7 @@ class Identifier {
   void look(const Picture& picture, TrackId id, const Faces& faces);
   Report finish(const Job& job);
 
+  Duration checkInterval_ = Options().checkInterval;
   ViewFinder finder_;
   Embedder embedder_;
   Matcher matcher_;

@@ -81,7 +81,10 @@ bool Matcher::stillMatches(const Track& track, const Embedding& face, bool good)
   const float threshold = roster_.thresholds().person;
   const float slack = !track.verified ? 0 : good ? kSlackOfGood : kSlackOfPoor;
   const Roster::Match other = roster_.nearest(face, {track.person});
-  return own >= threshold - slack && (other.similarity < threshold || other.similarity <= own);
+  const bool likeOther = other.similarity >= threshold && other.similarity > own;
+  // A face that would join either of two people is a sign that they are one, if they can be.
+  const bool likeBoth = own >= threshold && !person->apart.contains(other.person);
+  return own >= threshold - slack && (!likeOther || likeBoth);
 }
 
 Matcher::Decision Matcher::assign(Track& track) {

@@ -10,17 +10,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kCheckInterval = 2500ms;
 /// Until a person is settled.
 constexpr Duration kLearningInterval = 500ms;
-/// Each of these two doubles whenever it brings nothing, up to a limit.
+/// The wait for another embedding, or look for a view, doubles whenever it brings nothing.
 constexpr Duration kFirstRetry = 160ms;
+constexpr Duration kLongestRetry = 16 * kFirstRetry;
 constexpr Duration kFirstLook = 35ms;
 constexpr Duration kLongestLook = 4 * kFirstLook;
 /// A view that is this much better than all that failed need not wait.
 constexpr float kBetterView = 0.15F;
-/// A routine check waits this long for a good view.
-constexpr Duration kPatience = 1s;
+/// A routine check waits this share of its interval for a good view.
+constexpr double kPatience = 0.4;
 
 /// Between checks that doubt calls for.
 constexpr Duration kLeastInterval = 240ms;
@@ -88,7 +88,7 @@ void ViewSchedule::hasten() {
 bool ViewSchedule::consider(const std::optional<View>& view) {
   bool worth = false;
   if (view && identified_)
-    worth = view->good() || hastened_ || sinceEmbedding_ >= interval_ + kPatience;
+    worth = view->good() || hastened_ || sinceEmbedding_ >= (1 + kPatience) * interval_;
   else if (view)
     worth = sinceEmbedding_ >= interval_ || view->quality >= bestTried_ + kBetterView;
   untilLook_ = doubled(kFirstLook, misses_, kLongestLook);
@@ -103,15 +103,15 @@ bool ViewSchedule::consider(const std::optional<View>& view) {
   return true;
 }
 
-void ViewSchedule::embedded(bool identified, bool settled) {
+void ViewSchedule::embedded(bool identified, bool settled, Duration checkInterval) {
   identified_ = identified;
   if (identified) {
     failures_ = 0;
     bestTried_ = 0;
-    interval_ = settled ? kCheckInterval : kLearningInterval;
-    untilLook_ = (hastened_ ? kLeastInterval : interval_) - sinceEmbedding_;
+    interval_ = settled ? checkInterval : std::min(kLearningInterval, checkInterval);
+    untilLook_ = (hastened_ ? std::min(kLeastInterval, interval_) : interval_) - sinceEmbedding_;
   } else {
-    interval_ = doubled(kFirstRetry, failures_, kCheckInterval);
+    interval_ = doubled(kFirstRetry, failures_, kLongestRetry);
     failures_ = std::min(failures_ + 1, 8);
     hastened_ = false;
     sinceCrossing_.reset();

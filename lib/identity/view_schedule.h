@@ -25,7 +25,7 @@ class ViewSchedule {
   /// Takes what that found, and says whether to embed it.
   bool consider(const std::optional<View>& view);
   /// Takes what came of the embedding. A person is `settled` once enough views stand for them.
-  void embedded(bool identified, bool settled);
+  void embedded(bool identified, bool settled, Duration checkInterval);
 
  private:
   bool continuous(Duration elapsed, const BoxF& box, float change) const;

@@ -18,6 +18,7 @@ if get_option('plugins').allowed()
   benchmarks += {'segmentation': [['segmentation_benchmark.cpp'], [accuracy_dep, cascade_dep, harness_dep, opencv_peer_dep]]}
   benchmarks += {'spotter': [['spotter_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'elements': [['elements_benchmark.cpp'], [harness_dep]]}
+  benchmarks += {'identity': [['identity_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'soak': [['soak_benchmark.cpp'], [harness_dep]]}
 endif
 

@@ -9,6 +9,7 @@ plugin_tests += {'live': [['live_test.cpp'], [test_packages['gstreamer-rtsp-serv
 plugin_tests += {'spottrack-array': [['spottrack_array_test.cpp'], []]}
 plugin_tests += {'coverage': [['coverage_test.cpp', 'settings_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
+plugin_tests += {'identify': [['identify_test.cpp'], [identity_dep, dependency('gdk-pixbuf-2.0', include_type: 'system')]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
 plugin_tests += {'element': [['holding_test.cpp', 'video_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}

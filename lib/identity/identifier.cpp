@@ -19,6 +19,9 @@ constexpr double kCrossingShare = 0.25;
 constexpr Duration kSlowestEmbedding = 80ms;
 constexpr Duration kFastestEmbedding = 20ms;
 constexpr Duration kRound = 160ms;
+/// After a gradual cut a face may be a blend of two for this long, and is checked this often.
+constexpr Duration kLongestMix = 1s;
+constexpr Duration kIntervalInMix = 80ms;
 /// The cost of finding a view, in embeddings.
 constexpr double kLookCost = 0.06;
 
@@ -48,12 +51,16 @@ void Identifier::restart() {
   for (const auto& [id, schedule] : schedules_)
     matcher_.end(id);
   schedules_.clear();
+  mixing_ = {};
   job_.reset();
 }
 
 std::vector<Report> Identifier::update(const Picture& picture, const Step& step, Scene& scene) {
+  mixing_ = std::max(mixing_ - step.elapsed, Duration::zero());
   if (scene.cut)
     restart();
+  if (scene.cut && scene.gradual)
+    mixing_ = kLongestMix;
   Faces faces;
   for (Object& object : scene.objects) {
     if (!isFace(object))
@@ -162,15 +169,22 @@ void Identifier::look(const Picture& picture, TrackId id, const Faces& faces) {
     view.reset();
   if (schedules_.at(id)->consider(view) && view) {
     embedder_.start(picture, view->landmarks);
-    job_ = {id, *view};
+    job_ = {id, *view, mixing_ > 0s};
   }
 }
 
-Report Identifier::finish(const Job& job) {
+Report Identifier::finish(Job job) {
+  // A blend must match by itself, and teaches nothing, or it would lead from one person to the
+  // next.
+  if (job.mixed) {
+    matcher_.begin(job.track);
+    job.view.quality *= View::kGoodQuality / 2;
+  }
   const auto [outcome, rival] = matcher_.learn(job.track, embedder_.result(), job.view);
   const PersonId id = matcher_.personOf(job.track);
-  schedules_.at(job.track)->embedded(id != PersonId::None, matcher_.roster().settled(id),
-                                     checkInterval_);
+  schedules_.at(job.track)->embedded(
+      id != PersonId::None, matcher_.roster().settled(id),
+      job.mixed ? std::min(kIntervalInMix, checkInterval_) : checkInterval_);
   if (rival != TrackId::None)
     schedules_.at(rival)->hasten();
   return {job.track, outcome, id, job.view.quality};

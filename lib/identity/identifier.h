@@ -58,6 +58,7 @@ class Identifier {
   struct Job {
     TrackId track;
     View view;
+    bool mixed;  ///< It may be a blend of two faces.
   };
 
   void follow(const Picture& picture, const Step& step, const Faces& faces);
@@ -65,7 +66,7 @@ class Identifier {
   std::vector<Report> embed(const Picture& picture, const Step& step, const Faces& faces);
   std::vector<TrackId> dueTracks(const Faces& faces) const;
   void look(const Picture& picture, TrackId id, const Faces& faces);
-  Report finish(const Job& job);
+  Report finish(Job job);
 
   Duration checkInterval_ = Options().checkInterval;
   ViewFinder finder_;
@@ -73,6 +74,7 @@ class Identifier {
   Matcher matcher_;
   std::map<TrackId, std::optional<ViewSchedule>> schedules_;  // None while a track is lost.
   std::optional<Job> job_;
+  Duration mixing_{};  // For how much longer two shots may show at once.
   Image<std::uint8_t> scratch_;
 };
 

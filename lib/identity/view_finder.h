@@ -15,9 +15,11 @@ struct View {
   Landmarks landmarks{};
   float quality = 0;  ///< In 0..1: the worst of its score, its size and its pose.
 
+  static constexpr float kGoodQuality = 0.5F;
+
   /// Poorer views resemble each other, whoever is in them. They may be compared with good ones,
   /// but never stand for a person.
-  bool good() const { return quality >= 0.5F; }
+  bool good() const { return quality >= kGoodQuality; }
 };
 
 /// 0 for a face that is too faint, small or turned to recognise. It must have landmarks.

@@ -33,6 +33,9 @@ constexpr float kSuddenChange = 0.08F;
 constexpr float kTimesUsualChange = 4;
 /// A change since the last embedding that calls for another.
 constexpr float kDrift = 0.35F;
+/// That one may have been of a blend of two faces, so for a while less calls for one more.
+constexpr float kFurtherDrift = 0.08F;
+constexpr Duration kFollowUp = 600ms;
 
 Duration doubled(Duration first, int times, Duration longest) {
   return std::min(first * (1 << std::min(times, 8)), longest);
@@ -75,7 +78,7 @@ bool ViewSchedule::follow(Duration elapsed, const BoxF& box, const Thumbnail* th
 
   if (crossing && identified_ && !sinceCrossing_)
     sinceCrossing_ = 0s;
-  if (crossing || (latest_ && embedded_ && latest_->distance(*embedded_) > kDrift))
+  if (crossing || drift() > (drifted_ && sinceEmbedding_ < kFollowUp ? kFurtherDrift : kDrift))
     hasten();
   return trusted;
 }
@@ -96,6 +99,7 @@ bool ViewSchedule::consider(const std::optional<View>& view) {
   if (!worth)
     return false;
   bestTried_ = std::max(bestTried_, view->quality);
+  drifted_ = drift() > kDrift;
   embedded_ = latest_;
   sinceEmbedding_ = 0s;
   sinceCrossing_.reset();

@@ -29,6 +29,7 @@ class ViewSchedule {
 
  private:
   bool continuous(Duration elapsed, const BoxF& box, float change) const;
+  float drift() const { return latest_ && embedded_ ? latest_->distance(*embedded_) : 0; }
 
   std::optional<BoxF> box_;
   std::optional<Thumbnail> latest_;
@@ -37,9 +38,10 @@ class ViewSchedule {
 
   bool identified_ = false;
   bool hastened_ = false;
-  int failures_ = 0;     // Embeddings in a row that decided nothing.
-  int misses_ = 0;       // Looks in a row that were not worth one.
-  float bestTried_ = 0;  // The quality of those failures.
+  bool drifted_ = false;  // Before the last embedding.
+  int failures_ = 0;      // Embeddings in a row that decided nothing.
+  int misses_ = 0;        // Looks in a row that were not worth one.
+  float bestTried_ = 0;   // The quality of those failures.
   Duration untilLook_{};
   Duration interval_{};  // From the last embedding to the next, unless something calls for it.
   Duration sinceEmbedding_{};

@@ -348,7 +348,9 @@ TEST_F(Scheduling, ASuddenChangeEndsTheTrust) {
 TEST_F(Scheduling, ASlowChangeCallsForACheck) {
   run(10);
   drift_ = 0.1F;
-  EXPECT_THAT(run(12), ElementsAre(8));
+  EXPECT_THAT(run(14), ElementsAre(8));
+  drift_ = 0;
+  EXPECT_THAT(run(30), ElementsAre(0)) << "The first may have been of a blend.";
   EXPECT_TRUE(trusted_);
 }
 

@@ -192,6 +192,26 @@ TEST_F(Identify, ANameDoesNotPassToAnotherFaceOnTheSameTrack) {
   EXPECT_THAT(show({{kMan, kRight}}), ElementsAre("Bob")) << "after a jump";
 }
 
+TEST_F(Identify, ANameDoesNotOutlastADissolve) {
+  Harness& harness = start();
+  show({{kWoman, kLeft}}, 40);
+  const OwnedFrame from = frameWith({{kWoman, kLeft}});
+  Names names;
+  for (int step = 3; step < 30; ++step) {
+    OwnedFrame frame = frameWith({{kMan, kLeft}});
+    for (int i = 0; i < kSize.width * kSize.height; ++i) {
+      std::uint8_t& level = frame.plane(0).at(i % kSize.width, i / kSize.width);
+      level = std::uint8_t(std::lerp(from.luma().at(i % kSize.width, i / kSize.width), level,
+                                     std::min(step / 12.0, 1.0)));
+    }
+    Scene scene = sceneWith({{kMan, kLeft, 2}});
+    scene.cut = scene.gradual = step == 3;
+    names = namesIn(harness.analyse(toBuffer(frame), scene));
+    EXPECT_TRUE(step < 10 || names != Names{"Ann"}) << step;
+  }
+  EXPECT_THAT(names, ElementsAre("Bob"));
+}
+
 TEST_F(Identify, OneFaceShownTwiceIsTwoPeopleAndOneName) {
   const std::vector<Actor> twins{{kMan, kLeft}, {kMan, kRight, 2}};
   Harness& harness = start();

@@ -88,7 +88,9 @@ class TimedRedaction:
         self.seconds += time.thread_time() - start
 
     def finish(self) -> float:
+        start = time.thread_time()
         self.gst.gst_harness_push_event(self.harness, self.gst.gst_event_new_eos())
+        self.seconds += time.thread_time() - start
         self.gst.gst_harness_pull_until_eos(self.harness, ctypes.byref(ctypes.c_void_p()))
         seconds = self.seconds + self.other_threads()
         self.gst.gst_harness_teardown(self.harness)

@@ -145,21 +145,31 @@ HWY_INLINE bool moveVectors(uint8_t* stored, Bits bits, Sample* samples, int cou
 }
 #endif
 
+/// A block, of whose rows only `runs` are moved if there are any.
+struct Rows {
+  Box block;
+  std::span<const RowRun> runs{};
+
+  RowRun operator[](int y) const { return runs.empty() ? RowRun{block.x, block.right()} : runs[y]; }
+};
+
 template <typename Unit, int kStep, typename Sample>
-void moveBlock(const Channel& channel, Bits bits, Box block, int fetchTo, Plane<Sample> plane) {
+void moveBlock(const Channel& channel, Bits bits, Rows rows, Plane<Sample> plane) {
+  const Box& block = rows.block;
   for (int y = 0; y < block.height; ++y) {
-    uint8_t* const stored = channel.row(block.y + y) + block.x * kStep;
-    Sample* const samples = plane.row(y);
-    fetchAhead(channel, block.y + y, fetchTo, block.x * kStep, block.right() * kStep);
+    const auto [from, to] = rows[y];
+    uint8_t* const stored = channel.row(block.y + y) + from * kStep;
+    Sample* const samples = plane.row(y) + (from - block.x);
+    fetchAhead(channel, block.y + y, block.bottom(), block.x * kStep, block.right() * kStep);
     int x = 0;
 #if HWY_TARGET != HWY_SCALAR
     // A vector takes whole steps, which for the last sample may end past the frame's memory.
-    const int safe = block.width - (kStep > sizeof(Unit));
+    const int safe = to - from - (kStep > sizeof(Unit));
     if (moveVectors<kStep, 64>(stored, bits, samples, safe) ||
         moveVectors<kStep, 8>(stored, bits, samples, safe))
       x = safe;
 #endif
-    for (; x < block.width; ++x)
+    for (; x < to - from; ++x)
       moveOne<Unit>(stored + x * kStep, bits, samples + x);
   }
 }
@@ -231,48 +241,49 @@ struct V210 {
   }
 
   template <typename Sample>
-  static void moveBlock(const Channel& channel, Box block, int fetchTo, Plane<Sample> plane) {
-    const int first = std::min((block.x + kPerGroup - 1) / kPerGroup * kPerGroup, block.right());
-    const int last = std::max(block.right() / kPerGroup * kPerGroup, first);
+  static void moveBlock(const Channel& channel, Rows rows, Plane<Sample> plane) {
+    const Box& block = rows.block;
     for (int y = 0; y < block.height; ++y) {
+      const auto [from, to] = rows[y];
+      const int first = std::min((from + kPerGroup - 1) / kPerGroup * kPerGroup, to);
+      const int last = std::max(to / kPerGroup * kPerGroup, first);
       uint8_t* const row = channel.row(block.y + y);
-      fetchAhead(channel, block.y + y, fetchTo, v210Field(kChannel, block.x) / 3 * 4,
+      fetchAhead(channel, block.y + y, block.bottom(), v210Field(kChannel, block.x) / 3 * 4,
                  v210Field(kChannel, block.right() - 1) / 3 * 4);
-      moveSingly(row, block.x, first, plane.row(y));
+      moveSingly(row, from, first, plane.row(y) + from - block.x);
       moveGroups(row, first, last, plane.row(y) + first - block.x);
-      moveSingly(row, last, block.right(), plane.row(y) + last - block.x);
+      moveSingly(row, last, to, plane.row(y) + last - block.x);
     }
   }
 };
 
 template <typename Sample>
-void moveChannel(const Frame& frame, int index, const Box& block, Plane<Sample> plane) {
+void moveChannel(const Frame& frame, int index, const Rows& rows, Plane<Sample> plane) {
   const Channel& channel = frame.channels[index];
   const Bits bits{frame.shift, (1U << frame.depth) - 1};
-  // One row is a part of a shape, whose others follow.
-  const int fetchTo = block.height == 1 ? frame.crop.bottom() >> channel.yShift : block.bottom();
   switch (frame.storage) {
     case Storage::V210:
-      return index == 0   ? V210<0>::moveBlock(channel, block, fetchTo, plane)
-             : index == 1 ? V210<1>::moveBlock(channel, block, fetchTo, plane)
-                          : V210<2>::moveBlock(channel, block, fetchTo, plane);
+      return index == 0   ? V210<0>::moveBlock(channel, rows, plane)
+             : index == 1 ? V210<1>::moveBlock(channel, rows, plane)
+                          : V210<2>::moveBlock(channel, rows, plane);
     case Storage::Word:
-      return channel.step == 2 ? moveBlock<uint16_t, 2>(channel, bits, block, fetchTo, plane)
-                               : moveBlock<uint16_t, 4>(channel, bits, block, fetchTo, plane);
+      return channel.step == 2 ? moveBlock<uint16_t, 2>(channel, bits, rows, plane)
+                               : moveBlock<uint16_t, 4>(channel, bits, rows, plane);
     case Storage::Byte:
-      return channel.step == 1   ? moveBlock<uint8_t, 1>(channel, bits, block, fetchTo, plane)
-             : channel.step == 2 ? moveBlock<uint8_t, 2>(channel, bits, block, fetchTo, plane)
-             : channel.step == 3 ? moveBlock<uint8_t, 3>(channel, bits, block, fetchTo, plane)
-                                 : moveBlock<uint8_t, 4>(channel, bits, block, fetchTo, plane);
+      return channel.step == 1   ? moveBlock<uint8_t, 1>(channel, bits, rows, plane)
+             : channel.step == 2 ? moveBlock<uint8_t, 2>(channel, bits, rows, plane)
+             : channel.step == 3 ? moveBlock<uint8_t, 3>(channel, bits, rows, plane)
+                                 : moveBlock<uint8_t, 4>(channel, bits, rows, plane);
   }
 }
 
 void readBlock(const Frame& frame, int index, const Box& block, Plane<uint16_t> plane) {
-  moveChannel(frame, index, block, plane);
+  moveChannel(frame, index, {block}, plane);
 }
 
-void writeBlock(const Frame& frame, int index, const Box& block, Plane<const uint16_t> plane) {
-  moveChannel(frame, index, block, plane);
+void writeBlock(const Frame& frame, int index, const Box& block, Plane<const uint16_t> plane,
+                std::span<const RowRun> runs) {
+  moveChannel(frame, index, {block, runs}, plane);
 }
 
 }  // namespace
@@ -341,8 +352,9 @@ void ChannelSamples::read(const Box& block, Samples& samples) const {
   HWY_DYNAMIC_DISPATCH(readBlock)(frame_, index_, block, samples.plane());
 }
 
-void ChannelSamples::write(const Box& block, Plane<const std::uint16_t> samples) const {
-  HWY_DYNAMIC_DISPATCH(writeBlock)(frame_, index_, block, samples);
+void ChannelSamples::write(const Box& block, Plane<const std::uint16_t> samples,
+                           std::span<const RowRun> runs) const {
+  HWY_DYNAMIC_DISPATCH(writeBlock)(frame_, index_, block, samples, runs);
 }
 
 }  // namespace spot

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "base/geometry.h"
 #include "image/frame.h"
@@ -18,6 +19,12 @@ struct ColorWeights {
   float red = 0;
   float green = 0;
   float blue = 0;
+};
+
+/// The columns of one row, from `from` up to `to`, which is no less.
+struct RowRun {
+  int from = 0;
+  int to = 0;
 };
 
 /// One channel of a frame, read and written in blocks. A block counts in the channel's own stored
@@ -52,7 +59,9 @@ class ChannelSamples {
   /// Resizes `samples` to the block.
   void read(const Box& block, Samples& samples) const;
   /// Changes no other bit of the frame. `samples` must be padded as an Image is.
-  void write(const Box& block, Plane<const std::uint16_t> samples) const;
+  /// With `runs`, one for each row and all within the block, it writes only those.
+  void write(const Box& block, Plane<const std::uint16_t> samples,
+             std::span<const RowRun> runs = {}) const;
 
  private:
   bool splitByField() const { return channel_.yShift == 1 && frame_.field != Field::Both; }

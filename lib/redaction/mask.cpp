@@ -12,30 +12,20 @@ float radiiTo(int from, int to, float center, float diameter) {
   return std::max({float(from) - center, center - float(to), 0.0F}) * 2 / diameter;
 }
 
-/// A batch of rows, whose square roots do not then wait for one another.
-struct Chords {
-  static constexpr int kRows = 32;
-
-  /// The samples that the oval touches in the rows of `bounds` from `top` on.
-  Chords(const BoxF& oval, const ChannelSamples& channel, const Box& bounds, int top) {
-    std::array<float, kRows> down{};
-    for (int row = 0; row < std::min(kRows, bounds.bottom() - top); ++row)
-      down[row] = radiiDown(oval, channel, top + row);
-    const auto pitch = float(channel.pitch().width);
-    const float center = (oval.center().x - float(channel.pixelColumn(0))) / pitch;
-    const float radius = oval.width / 2 / pitch;
-    const auto left = float(bounds.x), right = float(bounds.right());
-    for (int row = 0; row < kRows; ++row) {
-      const float square = 1 - down[row] * down[row];
-      const float half = square < 0 ? -1 : std::sqrt(std::abs(square)) * radius;
-      from[row] = int(std::min(std::max(center - half, left), right));
-      to[row] = int(std::min(std::max(center + half + 1, left), right));
-    }
+/// The samples that the oval touches in each row of `part`.
+void findChords(const BoxF& oval, const ChannelSamples& channel, const Box& part, RowRun* chords) {
+  const auto pitch = float(channel.pitch().width);
+  const float center = (oval.center().x - float(channel.pixelColumn(0))) / pitch;
+  const float radius = oval.width / 2 / pitch;
+  const auto column = [left = float(part.x), right = float(part.right())](float at) {
+    return int(std::min(std::max(at, left), right));
+  };
+  for (int row = 0; row < part.height; ++row) {
+    const float down = radiiDown(oval, channel, part.y + row);
+    const float half = std::sqrt(std::max(1 - down * down, 0.0F)) * radius;
+    chords[row] = {column(center - half), column(down > 1 ? center - half : center + half + 1)};
   }
-
-  std::array<int, kRows> from{};
-  std::array<int, kRows> to{};
-};
+}
 
 }  // namespace
 
@@ -54,19 +44,21 @@ float radiiDown(const BoxF& oval, const ChannelSamples& channel, int y) {
 
 void writeWithin(const Mask& mask, const ChannelSamples& channel, const Box& block,
                  Plane<const std::uint16_t> samples) {
-  const auto write = [&](const Box& part) {
-    if (!part.empty())
-      channel.write(part,
-                    samples.part({part.x - block.x, part.y - block.y, part.width, part.height}));
-  };
   const Box bounds = intersection(block, blockUnder(mask.area, channel));
+  const auto write = [&](const Box& part, std::span<const RowRun> runs) {
+    if (!part.empty())
+      channel.write(
+          part, samples.part({part.x - block.x, part.y - block.y, part.width, part.height}), runs);
+  };
   if (mask.shape == Shape::Box)
-    return write(bounds);
+    return write(bounds, {});
 
-  for (int top = bounds.y; top < bounds.bottom(); top += Chords::kRows) {
-    const Chords chords(mask.area, channel, bounds, top);
-    for (int row = 0; row < std::min(Chords::kRows, bounds.bottom() - top); ++row)
-      write(Box::between(chords.from[row], top + row, chords.to[row], top + row + 1));
+  constexpr int kBatch = 128;
+  std::array<RowRun, kBatch> chords;
+  for (int top = bounds.y; top < bounds.bottom(); top += kBatch) {
+    const Box part{bounds.x, top, bounds.width, std::min(kBatch, bounds.bottom() - top)};
+    findChords(mask.area, channel, part, chords.data());
+    write(part, std::span(chords).first(part.height));
   }
 }
 

@@ -12,14 +12,14 @@
  */
 #include "gstspotdetect.h"
 
+#include <atomic>
 #include <chrono>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
 #include "base/box_text.h"
-#include "base/search_query.h"
+#include "base/hiding_query.h"
 #include "base/video_element.h"
 #include "cascade_detector/cascade_detector.h"
 #include "network_detector/network_detector.h"
@@ -48,7 +48,7 @@ auto& cascadeOption(DetectSettings& settings) {
   return settings.cascade.*member;
 }
 
-/// What the settings come to once they are parsed and loaded. It never changes.
+/// What the settings come to once they are parsed and loaded.
 struct Setup {
   std::string cascades;
   network_detector::Networks networks;
@@ -58,9 +58,16 @@ struct Setup {
 
   bool empty() const { return classes.empty() && networks.empty(); }
 
-  search::Searcher makeSearcher(search::SearchOptions options) const {
+  search::Searcher makeSearcher(const std::optional<HidingNeeds>& hiding) const {
+    search::SearchOptions options = search;
+    if (hiding) {
+      options.thorough = hiding->thorough;
+      // Cascades have no quicker way to search each frame's changes than all of their search.
+      const bool spreads = !hiding->thorough || classes.empty();
+      options.period = spreads ? std::min(options.period, hiding->hold * 3 / 5) : Duration{};
+    }
     search::Detectors detectors;
-    network_detector::addDetectors(networks, detectors);
+    network_detector::addDetectors(networks, detectors, options.thorough);
     cascade_detector::addDetectors(classes, cascade, detectors);
     return {std::move(detectors), std::move(options)};
   }
@@ -132,22 +139,21 @@ class Detect : public Configured<DetectSettings, VideoElement> {
 
   void configure(const Settings& next, const Names& changed) override {
     const bool cascadesGiven = cascadesGiven_ || changed.contains("cascades");
-    auto setup = std::make_shared<Setup>(searcher_ ? *setup_ : Setup{});
+    Setup setup = searcher_ ? setup_ : Setup{};
     const bool sameNetworks = searcher_ && next.networks == settings().networks;
     if (!sameNetworks)
-      setup->networks = network_detector::loadNetworks(next.networks);
-    setup->cascades = cascadesGiven || setup->networks.empty() ? next.cascades : std::string();
-    const bool sameCascades = searcher_ && setup->cascades == setup_->cascades;
+      setup.networks = network_detector::loadNetworks(next.networks);
+    setup.cascades = cascadesGiven || setup.networks.empty() ? next.cascades : std::string();
+    const bool sameCascades = searcher_ && setup.cascades == setup_.cascades;
     if (!sameCascades)
-      setup->classes = cascade_detector::loadClasses(setup->cascades);
-    setup->cascade = next.cascade;
-    setup->search = next.search;
-    setup->search.include = parseBoxes(next.include, "include");
-    setup->search.exclude = parseBoxes(next.exclude, "exclude");
-    if (!sameNetworks || !sameCascades || setup->cascade != setup_->cascade ||
-        setup->search != setup_->search) {
-      searcher_ = setup->makeSearcher(setup->search);
-      const std::lock_guard lock(mutex_);
+      setup.classes = cascade_detector::loadClasses(setup.cascades);
+    setup.cascade = next.cascade;
+    setup.search = next.search;
+    setup.search.include = parseBoxes(next.include, "include");
+    setup.search.exclude = parseBoxes(next.exclude, "exclude");
+    if (!sameNetworks || !sameCascades || setup.cascade != setup_.cascade ||
+        setup.search != setup_.search) {
+      setSearcher(setup.makeSearcher(hiding_));
       setup_ = std::move(setup);
     }
     if (!workers_ || next.threads != settings().threads)
@@ -158,19 +164,77 @@ class Detect : public Configured<DetectSettings, VideoElement> {
   void start() override {
     const std::lock_guard lock(mutex_);
     totals_ = {};
-    pictureSize_ = {};
-    askersSizes_.clear();
   }
 
   void stop() override { searcher_.reset(); }
 
+  void negotiated(GstCaps* /*output*/) override {
+    framePeriod_ = format().framePeriod();
+    askDownstream();
+  }
+
+  bool takeUpstreamEvent(GstEvent* event) override {
+    if (GST_EVENT_TYPE(event) == GST_EVENT_RECONFIGURE)
+      downstreamChanged_ = true;
+    return false;
+  }
+
+  void askDownstream() {
+    const std::optional<HidingNeeds> hiding = hidingNeedsDownstream(transform()->srcpad);
+    if (std::exchange(hiding_, hiding) == hiding)
+      return;
+    GST_INFO_OBJECT(owner(), "the search is now %s",
+                    hiding && hiding->thorough ? "thorough" : "as it is set");
+    setSearcher(setup_.makeSearcher(hiding_));
+  }
+
+  void setSearcher(search::Searcher searcher) {
+    searcher_ = std::move(searcher);
+    // A spread search must be finished on the last frame of a shot, and only the next frame tells.
+    const bool looksAhead = hiding_ && searcher_->spreads();
+    if (looksAhead_.exchange(looksAhead) != looksAhead)
+      gst_element_post_message(owner(), gst_message_new_latency(GST_OBJECT(owner())));
+  }
+
+  Duration delay() const override { return looksAhead_ ? framePeriod_.load() : Duration{}; }
+
   void restart() override { searcher_->restart(); }
 
+  void submit(VideoBuffer buffer) override {
+    if (downstreamChanged_.exchange(false))
+      askDownstream();
+    if (waiting_)
+      searchWaiting(mayStartShot(buffer));
+    waiting_ = std::move(buffer);
+    if (!looksAhead_)
+      searchWaiting(false);
+  }
+
+  void drain() override {
+    if (waiting_)
+      searchWaiting(true);
+  }
+
+  void discard() override { waiting_.reset(); }
+  size_t held() const override { return waiting_ ? 1 : 0; }
+
+  /// Without spotbackground, it is an element further on that finds the cuts.
+  static bool mayStartShot(const VideoBuffer& buffer) {
+    const std::optional<background::Motion> motion = buffer.motion();
+    return !motion || motion->cut || buffer.pictureScene().cut;
+  }
+
+  void searchWaiting(bool endsShot) {
+    VideoBuffer buffer = *std::exchange(waiting_, std::nullopt);
+    if (endsShot)
+      searcher_->finishCycle();
+    VideoElement::submit(std::move(buffer));
+  }
+
   void process(VideoBuffer& buffer) override {
-    if (setup_->empty())
+    if (setup_.empty())
       return;
     const auto began = std::chrono::steady_clock::now();
-    adaptToAskers(buffer.mapping().pictureSize());
     const std::optional<background::Motion> motion = buffer.motion();
     Scene scene = buffer.pictureScene();
     const search::SearchCounts counts =
@@ -192,49 +256,6 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     totals_.time += std::chrono::steady_clock::now() - began;
   }
 
-  /// A spread search that is cut short is finished on the asker's frame. Where that has lost the
-  /// detail, no search may be left unfinished.
-  void adaptToAskers(Size picture) {
-    const std::lock_guard lock(mutex_);
-    pictureSize_ = picture;
-    for (const Size asker : askersSizes_) {
-      if (searcher_->spreads() && !searcher_->survivesScaling(picture, asker)) {
-        GST_INFO_OBJECT(owner(), "searching every frame, as a search cannot be finished at %dx%d",
-                        asker.width, asker.height);
-        searcher_->stopSpreading();
-      }
-    }
-  }
-
-  /// With a searcher of its own, since the stream's may be busy, and must not lose its place.
-  bool answerQuery(GstQuery* query) override {
-    const std::optional<VideoFormat> format = formatOfSearch(query);
-    if (!format)
-      return false;
-    const Size asker = format->mapping().pictureSize();
-    std::unique_lock lock(mutex_);
-    if (std::ranges::find(askersSizes_, asker) == askersSizes_.end())
-      askersSizes_.push_back(asker);
-    const std::shared_ptr<const Setup> setup = setup_;
-    const Size own = pictureSize_;
-    lock.unlock();
-    if (!setup || setup->empty() || own.empty())
-      return false;
-
-    answerSearch(query, [&](const Picture& picture, Scene& scene) {
-      search::SearchOptions options = setup->search;
-      options.sizeReference = options.sizeReference > 0 ? options.sizeReference : own.shorterSide();
-      if (!setup->makeSearcher(setup->search).survivesScaling(own, picture.size()))
-        return;
-      Workers thisThread;
-      setup->makeSearcher(options).search({picture, kNominalFramePeriod, Pace::OnTime, thisThread},
-                                          nullptr, scene);
-      GST_DEBUG_OBJECT(owner(), "searched a whole frame on request; %zu objects",
-                       scene.objects.size());
-    });
-    return true;
-  }
-
   GstStructure* stats() const {
     const std::lock_guard lock(mutex_);
     // clang-format off
@@ -247,16 +268,18 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     // clang-format on
   }
 
+  Setup setup_;
   std::optional<search::Searcher> searcher_;
   std::optional<Workers> workers_;
   bool cascadesGiven_ = false;
+  std::optional<HidingNeeds> hiding_;
+  std::optional<VideoBuffer> waiting_;  // Not yet searched.
 
-  // Guards the rest, but for the streaming thread's reads of setup_. Nothing is locked while it is
-  // held.
-  mutable std::mutex mutex_;
-  std::shared_ptr<const Setup> setup_;
-  Size pictureSize_;
-  std::vector<Size> askersSizes_;  // Of the pictures that search queries are about.
+  std::atomic<bool> downstreamChanged_ = false;
+  std::atomic<bool> looksAhead_ = false;
+  std::atomic<Duration> framePeriod_ = kNominalFramePeriod;
+
+  mutable std::mutex mutex_;  // Guards the totals.
   Totals totals_;
 };
 

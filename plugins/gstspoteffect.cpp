@@ -16,7 +16,7 @@
 #include <atomic>
 #include <string_view>
 
-#include "base/search_query.h"
+#include "base/hiding_query.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
 #include "effect/hiding.h"
@@ -37,7 +37,8 @@ enum class Effect {
 struct EffectSettings : SelectionSettings {
   Effect effect = Effect::Blur;
   redaction::ShapeChoice shape = redaction::ShapeChoice::Auto;
-  Duration hold = 600ms;
+  Duration hold = HidingNeeds().hold;
+  bool thorough = true;
   double margin = 0.3;
   int blocks = 3;
   render::Color color = 0xFF000000;
@@ -68,8 +69,12 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     element.number(
         "hold",
         "When hiding, hold frames back for this many nanoseconds, and cover a new object "
-        "from that long before it was found. Keep it above the detector's search-period",
+        "from that long before it was found",
         &Settings::hold, 0s, 4s, kWhileStopped);
+    element.flag("thorough",
+                 "When hiding, have the detectors upstream search each frame's changes, and look "
+                 "for smaller and turned faces. That takes several times as long",
+                 &Settings::thorough, kWhileStopped);
     element.number("margin", "Also hide this share of an object's size on each side of it",
                    &Settings::margin, 0, 4, kAnimated);
     element.number("blocks",
@@ -107,19 +112,18 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     lighting_.cut();
     hiding_.configure({selection_,
                        next.hold,
-                       float(next.margin),
-                       {redaction::Concealment(next.effect), next.blocks, next.color},
-                       next.shape});
-    if (settings().effect == Effect::Light && format().info.finfo)
-      announceSearches(transform()->sinkpad, format());
+                       {float(next.margin), next.shape},
+                       {redaction::Concealment(next.effect), next.blocks, next.color}});
   }
 
-  void negotiated(GstCaps* /*output*/) override {
-    if (settings().effect != Effect::Light)
-      announceSearches(transform()->sinkpad, format());
+  bool answerQuery(GstQuery* query) override {
+    if (const Settings requested = requestedSettings(); requested.effect != Effect::Light)
+      addHidingNeeds(query, {requested.hold, requested.thorough});
+    return false;
   }
 
   void start() override {
+    hiding_.start();
     declaredDelay_ = delay();
     warnedOfNoScene_ = labelsChecked_ = false;
   }
@@ -138,7 +142,7 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     if (scene)
       checkLabels(*scene);
     if (settings().effect != Effect::Light)
-      return hiding_.submit(std::move(buffer), std::move(scene));
+      return hiding_.submit(std::move(buffer));
 
     hiding_.drain();
     if (!scene && !std::exchange(warnedOfNoScene_, true))
@@ -153,7 +157,7 @@ class EffectElement : public Configured<EffectSettings, VideoElement> {
     if (scene.objects.empty() || std::exchange(labelsChecked_, true))
       return;
     if (std::ranges::none_of(scene.objects, [&](const Object& object) {
-          return selection_.allowsLabel(object.label);
+          return selection_.allowsKindOf(object.label);
         }))
       warn("labels=\"" + settings().labels +
            "\" leaves out the first objects seen, which are labelled \"" +

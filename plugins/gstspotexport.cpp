@@ -14,6 +14,7 @@
 #include "gstspotexport.h"
 
 #include "base/error.h"
+#include "base/hiding_query.h"
 #include "base/scene_meta.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
@@ -114,6 +115,13 @@ class Export : public Configured<ExportSettings, VideoElement> {
     return CapsPtr(gst_caps_from_string(format == formats::ExportFormat::WebVtt  ? WEBVTT_CAPS
                                         : format == formats::ExportFormat::Onvif ? ONVIF_CAPS
                                                                                  : TEXT_CAPS));
+  }
+
+  /// What is written for redaction comes from the search that redaction would have asked for.
+  bool answerQuery(GstQuery* query) override {
+    if (requestedSettings().unconfirmed)
+      addHidingNeeds(query, {});
+    return false;
   }
 
   bool passesFrames() const override { return false; }

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <span>
 
+#include "search/verification_interval.h"
+
 namespace spot::cascade_detector {
 namespace {
 
@@ -61,12 +63,7 @@ void Candidate::take(const Score& score) {
 
   interval_ = scores_ < kScoresKept || misses_ == 1 ? kInterval / 2 : kInterval;
   if (seen()) {
-    const PointF from = pose_.box.center();
-    const PointF to = score.pose.box.center();
-    const float strides =
-        std::hypot(to.x - from.x, to.y - from.y) / (kLongestStride * pose_.box.width);
-    if (sinceScored_ > 0s && strides * inSeconds(interval_) > inSeconds(sinceScored_))
-      interval_ = std::chrono::duration_cast<Duration>(sinceScored_ / strides);
+    interval_ = search::verificationInterval(interval_, kLongestStride, pose_.box, score.pose.box, sinceScored_);
     pose_ = score.pose;
   }
   sinceScored_ = 0s;

@@ -55,7 +55,7 @@ ViewFinder::ViewFinder()
     : network_(network_detector::loadNetworks("face").front()), runner_(network_->model()) {}
 
 std::vector<Object> ViewFinder::detect(const Picture& picture, const BoxF& window, Size input) {
-  return network_->decode(runner_.run(picture, window, input, network_->traits().padding), window);
+  return network_->find(runner_, picture, window, input, {}, network_->traits().faint);
 }
 
 std::optional<Object> ViewFinder::verify(const Picture& picture, const BoxF& box) {

@@ -77,6 +77,15 @@ Picture::Picture(const Frame& frame, LumaSource source)
   }
 }
 
+Picture Picture::turned(Orientation turn) const {
+  Frame frame = frame_;
+  const auto [transpose, mirrorX, mirrorY] = frame_.orientation;
+  frame.orientation = {turn.transpose != transpose,
+                       turn.mirrorX != (turn.transpose ? mirrorY : mirrorX),
+                       turn.mirrorY != (turn.transpose ? mirrorX : mirrorY)};
+  return Picture(frame);
+}
+
 LumaPlane Picture::luma() const {
   const Channel& channel = frame_.channels[0];
   if (frame_.storage == Storage::Byte && channel.step == 1 && frame_.field == Field::Both &&

@@ -49,6 +49,9 @@ class Picture {
   /// The same for colour, to `size`. A picture without colour gives grey.
   void sampleChroma(const BoxF& window, Size size, Chroma& out) const;
 
+  /// A view of the same frame, with `turn` applied to this picture.
+  Picture turned(Orientation turn) const;
+
  private:
   friend class BgrSampler;
 

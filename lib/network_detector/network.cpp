@@ -23,24 +23,28 @@ constexpr char kPhone[] = "cell phone";
 constexpr Traits kYunet = {.file = "yunet_n_320_320.onnx",
                            .padding = 0,
                            .leastSide = 13,
+                           .leastThoroughSide = 10,
                            .longestSide = 192,
                            .context = 32,
                            .verifiesUpClose = true,
                            .refreshPeriod = 1s,
                            .boxError = 0.05F,
-                           .faint = 0.4F,
+                           .faintest = 0.3F,
+.faint = 0.4F,
                            .neutral = 0.57F,
                            .likely = 0.6F,
                            .sure = 0.75F};
 constexpr Traits kYolox = {.file = "yolox_nano.onnx",
                            .padding = 114,
                            .leastSide = 10.4F,
+                           .leastThoroughSide = 0,
                            .longestSide = 480,
                            .context = 48,
                            .verifiesUpClose = false,
                            .refreshPeriod = 4s,
                            .boxError = 0.03F,
-                           .faint = 0.25F,
+                           .faintest = 0.25F,
+.faint = 0.25F,
                            .neutral = 0.35F,
                            .likely = 0.45F,
                            .sure = 0.75F};
@@ -76,10 +80,10 @@ class Yunet final : public Network {
  private:
   enum Channel { kClass, kObjectness, kBox, kLandmarks = kBox + 4, kChannels = kLandmarks + 10 };
 
-  void decodeHead(const Head& head, std::vector<Object>& objects) const override {
+  void decodeHead(const Head& head, float least, std::vector<Object>& objects) const override {
     forEachCell(head, [&](std::span<const float> cell, int column, int row) {
       const float square = cell[kClass] * cell[kObjectness];
-      if (!(square >= kYunet.faint * kYunet.faint))
+      if (!(square >= least * least))
         return;
       objects.push_back({boxIn(cell.subspan(kBox), column, row), kFace, std::sqrt(square)});
       const float* offset = &cell[kLandmarks];
@@ -121,11 +125,11 @@ class Yolox final : public Network {
     return channels;
   }
 
-  void decodeHead(const Head& head, std::vector<Object>& objects) const override {
+  void decodeHead(const Head& head, float least, std::vector<Object>& objects) const override {
     forEachCell(head, [&](std::span<const float> cell, int column, int row) {
       const std::span<const float> scores = cell.subspan(kClasses);
       const auto best = std::ranges::max_element(scores);
-      if (const float score = cell[kObjectness] * *best; score >= kYolox.faint)
+      if (const float score = cell[kObjectness] * *best; score >= least)
         objects.push_back({boxIn(cell, column, row), classes_[best - scores.begin()], score});
     });
   }
@@ -170,6 +174,13 @@ Wanted parse(std::string_view text) {
   return wanted;
 }
 
+void moveObject(Object& object, const auto& move) {
+  const BoxF box = object.box;
+  object.box = boxSpanning(move({box.x, box.y}), move({box.right(), box.bottom()}));
+  if (object.landmarks)
+    std::ranges::transform(*object.landmarks, object.landmarks->begin(), move);
+}
+
 /// Non-maximum suppression.
 std::vector<Object> bestOfEach(std::vector<Object> objects) {
   constexpr double kSameObject = 0.45;
@@ -178,7 +189,7 @@ std::vector<Object> bestOfEach(std::vector<Object> objects) {
   for (Object& object : objects) {
     if (std::ranges::none_of(kept, [&](const Object& better) {
           return iou(better.box, object.box) > kSameObject &&
-                 Network::confusable(better.label, object.label);
+                 confusable(better.label, object.label);
         }))
       kept.push_back(std::move(object));
   }
@@ -187,32 +198,34 @@ std::vector<Object> bestOfEach(std::vector<Object> objects) {
 
 }  // namespace
 
-std::vector<Object> Network::decode(std::span<const Head> heads, const BoxF& window) const {
+std::vector<Object> Network::find(network::Runner& runner, const Picture& picture,
+                                  const BoxF& window, Size input, Orientation turn, float least) const {
+  const Mapping turning(picture.size(), 1, turn);
+  const BoxF seen = turning.toPicture(window);
+  std::vector<Object> objects =
+      decode(runner.run(picture.turned(turn), seen, Mapping(input, 1, turn).pictureSize(),
+                        traits_.padding),
+             seen, least);
+  for (Object& object : objects)
+    moveObject(object, [&](PointF point) { return turning.toFrame(point); });
+  return objects;
+}
+
+std::vector<Object> Network::decode(std::span<const Head> heads, const BoxF& window, float least) const {
   std::vector<Object> objects;
   for (const Head& head : heads) {
     const size_t first = objects.size();
-    decodeHead(head, objects);
+    decodeHead(head, least, objects);
     const auto place = [&](PointF point) {
       return PointF{window.x + point.x * window.width / float(head.columns),
                     window.y + point.y * window.height / float(head.rows)};
     };
-    for (Object& object : std::span(objects).subspan(first)) {
-      const BoxF box = object.box;
-      object.box = boxSpanning(place({box.x, box.y}), place({box.right(), box.bottom()}));
-      if (object.landmarks)
-        std::ranges::transform(*object.landmarks, object.landmarks->begin(), place);
-    }
+    for (Object& object : std::span(objects).subspan(first))
+      moveObject(object, place);
   }
   std::erase_if(objects, [](const Object& object) { return !wellFormed(object.box); });
   relabel(objects);
   return bestOfEach(std::move(objects));
-}
-
-bool Network::confusable(std::string_view a, std::string_view b) {
-  const auto group = [](std::string_view label) -> std::string_view {
-    return label == "truck" || label == "bus" ? "car" : label == "motorcycle" ? "bicycle" : label;
-  };
-  return group(a) == group(b);
 }
 
 Networks loadNetworks(std::string_view labels) {

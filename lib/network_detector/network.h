@@ -19,14 +19,18 @@ struct Traits {
   const char* file;
   std::uint8_t padding;  ///< The grey that it was trained to see outside a picture.
   float leastSide;       ///< Of an object that it finds reliably.
-  int longestSide;       ///< In a picture with a longer shorter side it misses the largest objects.
-  int context;           ///< What it needs to see around a change.
+  /// Of one that a thorough search expects it to find. 0 if smaller and turned objects are not
+  /// worth hiding.
+  float leastThoroughSide;
+  int longestSide;  ///< In a picture with a longer shorter side it misses the largest objects.
+  int context;      ///< What it needs to see around a change.
   /// Objects are verified on patches of a fixed size. Otherwise the passes have the last word.
   bool verifiesUpClose;
   Duration refreshPeriod;
   float boxError;  ///< As in Object.
 
   // Scores.
+  float faintest; ///< Worth a second view in a thorough search.
   float faint;    ///< Worth a second view.
   float neutral;  ///< Enough to keep a track going.
   float likely;   ///< Enough to confirm one, when it is repeated.
@@ -42,12 +46,9 @@ class Network {
   const std::vector<std::string>& labels() const { return labels_; }
   const std::shared_ptr<const network::Model>& model() const { return model_; }
 
-  /// The objects with at least a faint score in a pass over `window`, in picture coordinates, the
-  /// best first and each once.
-  std::vector<Object> decode(std::span<const network::Head> heads, const BoxF& window) const;
-
-  /// Whether one object may be given either label, as a van is a car or a truck.
-  static bool confusable(std::string_view a, std::string_view b);
+  /// The objects with a score of `least` or more in a pass over `window`, resampled to `input` and then turned. They are in picture coordinates, the best first and each once.
+  std::vector<Object> find(network::Runner& runner, const Picture& picture, const BoxF& window,
+                           Size input, Orientation turn, float least) const;
 
  protected:
   Network(const Traits& traits, std::vector<std::string> labels,
@@ -55,11 +56,13 @@ class Network {
       : traits_(traits), labels_(std::move(labels)), model_(std::move(model)) {}
 
   /// Appends the objects of one head, with its cells as the unit.
-  virtual void decodeHead(const network::Head& head, std::vector<Object>& objects) const = 0;
+  virtual void decodeHead(const network::Head& head, float least, std::vector<Object>& objects) const = 0;
   /// Leaves only objects with one of labels().
   virtual void relabel(std::vector<Object>& /*objects*/) const {}
 
  private:
+  std::vector<Object> decode(std::span<const network::Head> heads, const BoxF& window, float least) const;
+
   const Traits& traits_;
   std::vector<std::string> labels_;
   std::shared_ptr<const network::Model> model_;

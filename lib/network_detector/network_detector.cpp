@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
+#include "network_detector/candidates.h"
 #include "network_detector/patch_verifier.h"
 #include "network_detector/pyramid.h"
 
@@ -14,32 +14,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Far above what a crowd needs.
-constexpr size_t kMostCandidates = 4096;
-/// Boxes that overlap by more show one object. Bodies in sight may overlap further than faces do.
-constexpr double kSameObject = 0.3;
-constexpr double kSameBody = 0.5;
 /// An object is kept this far past the limits of size.
 constexpr float kSizeSlack = 1.15F;
-
-/// Between the patches of an object that moves by less than kLongestStride of its width meanwhile.
-constexpr Duration kPatchInterval = 120ms;
-constexpr float kLongestStride = 0.15F;
-/// Where no pass comes by, an object gets a crop of its own: this often if it is in sight, and if
-/// not.
-constexpr Duration kCropInterval = 1s;
-constexpr Duration kRetryInterval = 350ms;
-/// A box whose object was not found again is remembered for this long.
-constexpr Duration kPatience = 400ms;
-
-/// A box to look at again.
-struct Candidate {
-  Object object;
-  bool seen = false;
-  Duration untilDue{};
-  Duration sinceSeen{};
-  Duration patience = kPatience;  ///< Runs out while it is not seen.
-};
+/// Fewer changed pixels in a block are a sensor's noise, and would cost a whole crop.
+constexpr int kLeastChange = 3;
+/// A face that fades in changes too slowly for the mask, and must be found while frames are held.
+constexpr Duration kThoroughRefreshPeriod = 400ms;
+/// The input that a frame may spend on small changes at the finest level, at once.
+constexpr double kSmallChanges = 256 * 192;
 
 /// The index of the confirmed person on whose shoulders `face` sits best, or -1.
 int personOf(const BoxF& face, std::span<const Object> objects) {
@@ -59,26 +41,27 @@ int personOf(const BoxF& face, std::span<const Object> objects) {
   return best;
 }
 
-/// How long an object that went from one box to the other in `time` may go without a patch.
-Duration patchInterval(const BoxF& from, const BoxF& to, Duration time) {
-  const float moved = std::hypot(to.center().x - from.center().x, to.center().y - from.center().y);
-  const double strides = moved / (kLongestStride * from.width);
-  return strides * kPatchInterval < time ? kPatchInterval
-                                         : std::chrono::duration_cast<Duration>(time / strides);
-}
-
 class NetworkDetector final : public search::Detector {
  public:
-  explicit NetworkDetector(std::shared_ptr<const Network> network)
-      : network_(std::move(network)), traits_(network_->traits()) {}
+  NetworkDetector(std::shared_ptr<const Network> network, bool thorough)
+      : network_(std::move(network)),
+        traits_(network_->traits()),
+        thorough_(thorough && traits_.leastThoroughSide > 0),
+        leastScore_(thorough_ ? traits_.faintest : traits_.faint),
+        candidates_(traits_, thorough_) {}
 
   std::vector<std::string> labels() const override { return network_->labels(); }
   int leastSize() const override { return int(traits_.leastSide); }
-  Duration refreshPeriod() const override { return traits_.refreshPeriod; }
+  int leastChange() const override { return kLeastChange; }
+  Duration refreshPeriod() const override {
+    return thorough_ ? kThoroughRefreshPeriod : traits_.refreshPeriod;
+  }
 
   std::vector<Grid> layOut(Size picture, search::SizeRange sizes) override {
-    sizes_ = sizes;
-    levels_ = levelsFor(traits_, picture, sizes);
+    levels_ = (thorough_ ? thoroughLevelsFor : levelsFor)(traits_, picture, sizes);
+    sizes_ = {thorough_ ? std::max(leastThoroughSize(sizes.least), int(traits_.leastThoroughSide))
+                        : sizes.least,
+              sizes.most};
     std::vector<Grid> grids;
     std::ranges::transform(levels_, std::back_inserter(grids), &Level::grid);
     return grids;
@@ -87,24 +70,28 @@ class NetworkDetector final : public search::Detector {
   search::Findings detect(const search::Request& request) override {
     const search::FrameContext& frame = request.frame;
     useWorkers(frame.workers);
-    age(frame.elapsed);
-    search::Findings findings;
-    LabelCoverage coverage{.lag = 0s};
-    verifyDue(frame, coverage.areas);
-    for (size_t level = 0; level < levels_.size(); ++level) {
-      for (const Box& crop : cropsOf(level, request.regions[level])) {
-        pass(frame.picture, level, crop, coverage.areas);
-        findings.windowsEvaluated += Level::windowsIn(crop);
-      }
+    candidates_.age(frame.elapsed);
+    windows_ = 0;
+    areas_.clear();
+    verifyDue(frame);
+    if (thorough_) {
+      searchThoroughly(request);
+    } else {
+      for (size_t level = 0; level < levels_.size(); ++level)
+        run(frame, level, cropsOf(level, regionsOf(request, level)), {});
+      verifyDue(frame);
     }
-    verifyDue(frame, coverage.areas);
-    dropRepeats();
-    if (candidates_.size() > kMostCandidates) {
-      candidates_.resize(kMostCandidates);
-      coverage = {};
-    }
+    candidates_.dropRepeats();
 
-    for (const Candidate& candidate : candidates_) {
+    search::Findings findings;
+    findings.windowsEvaluated = windows_;
+    LabelCoverage coverage{.lag = 0s, .areas = areas_};
+    if (thorough_)
+      coverage.minSize = float(sizes_.least);
+    if (!candidates_.keepWithinLimit())
+      coverage = {};
+
+    for (const Candidate& candidate : candidates_.all()) {
       if (reportable(candidate, request.period))
         findings.objects.push_back(report(candidate, request));
     }
@@ -125,125 +112,100 @@ class NetworkDetector final : public search::Detector {
     runner_.emplace(network_->model(), workers_);
     verifiers_.clear();
     for (int worker = 0; worker < workers.count(); ++worker)
-      verifiers_.emplace_back(*network_);
+      verifiers_.emplace_back(*network_, leastScore_);
   }
 
-  void age(Duration elapsed) {
-    for (Candidate& candidate : candidates_) {
-      candidate.sinceSeen += elapsed;
-      candidate.untilDue -= elapsed;
-      if (!candidate.seen)
-        candidate.patience -= elapsed;
+  static std::vector<Box> regionsOf(const search::Request& request, size_t level) {
+    std::vector<Box> regions = request.regions[level];
+    if (!request.changed.empty())
+      regions.insert(regions.end(), request.changed[level].begin(), request.changed[level].end());
+    return regions;
+  }
+
+  /// Upright, or as most faces are turned.
+  bool isUsual(Orientation turn) const {
+    return turn == kTurns[0] || turn == candidates_.commonTurn();
+  }
+
+  /// Each frame's changes are searched in the usual turns. The other turns, and large changes at
+  /// the finest level, wait for their share of the period.
+  void searchThoroughly(const search::Request& request) {
+    const search::FrameContext& frame = request.frame;
+    for (size_t level = 1; level < levels_.size(); ++level) {
+      const std::vector<Box> now = levels_[level].crops(regionsOf(request, level));
+      const std::vector<Box> due = levels_[level].crops(request.regions[level]);
+      for (const Orientation turn : kTurns)
+        run(frame, level, isUsual(turn) ? now : due, turn);
     }
+    verifyDue(frame);
+
+    const Level& finest = levels_[0];
+    if (candidates_.updateCommonTurn())
+      run(frame, 0, finest.crops({&finest.grid().positions, 1}), candidates_.commonTurn());
+    std::vector<Box> crops = finest.crops(request.regions[0]);
+    for (const Box& crop : finest.smallestCrops(request.changed[0], kSmallChanges)) {
+      if (std::ranges::none_of(crops, [&](const Box& due) { return hull(due, crop) == due; }))
+        crops.push_back(crop);
+    }
+    for (const Orientation turn : kTurns) {
+      if (isUsual(turn))
+        run(frame, 0, crops, turn);
+    }
+    verifyDue(frame);
   }
 
   /// Without patches, it is the finest level that finds a known object again.
   bool hasLastWord(size_t level) const { return !traits_.verifiesUpClose && level == 0; }
 
-  std::vector<Box> cropsOf(size_t level, std::span<const Box> regions) const {
+  std::vector<Box> cropsOf(size_t level, std::span<const Box> regions) {
     if (!hasLastWord(level))
       return levels_[level].crops(regions);
     std::vector<BoxF> due;
     std::vector<BoxF> known;
-    for (const Candidate& candidate : candidates_)
+    for (const Candidate& candidate : candidates_.all())
       (candidate.untilDue <= 0s ? due : known).push_back(candidate.object.box);
     return levels_[level].crops(regions, due, known);
   }
 
-  /// The one of the first `count` candidates that is likeliest to be `object`.
-  const Candidate* candidateAt(const Object& object, size_t count) const {
-    const Candidate* best = nullptr;
-    double most = kSameObject;
-    for (const Candidate& candidate : std::span(candidates_).first(count)) {
-      const double common = iou(candidate.object.box, object.box);
-      if (common > most && Network::confusable(candidate.object.label, object.label)) {
-        most = common;
-        best = &candidate;
-      }
+  void run(const search::FrameContext& frame, size_t level, std::span<const Box> crops,
+           Orientation turn) {
+    for (const Box& crop : crops) {
+      pass(frame.picture, level, crop, turn);
+      windows_ += Level::windowsIn(crop);
     }
-    return best;
   }
 
-  void pass(const Picture& picture, size_t level, const Box& crop, std::vector<BoxF>& areas) {
+  void pass(const Picture& picture, size_t level, const Box& crop, Orientation turn) {
     const BoxF window = levels_[level].toPicture(crop);
-    std::vector<Object> found = network_->decode(
-        runner_->run(picture, window, {crop.width, crop.height}, traits_.padding), window);
+    // Each further turn is a further chance to be wrong.
+    const float least = isUsual(turn) ? leastScore_ : traits_.likely;
+    std::vector<Candidate> found;
+    for (Object& object :
+         network_->find(*runner_, picture, window, {crop.width, crop.height}, turn, least)) {
+      const bool cutOff = levels_[level].cutOff(object.box, crop);
+      found.push_back({.object = std::move(object), .turn = turn, .cutOff = cutOff});
+    }
     if (hasLastWord(level)) {
-      areas.push_back(window);
-      for (Candidate& candidate : candidates_) {
-        if (candidate.sinceSeen > 0s && window.contains(candidate.object.box.center())) {
-          candidate.seen = false;
-          candidate.untilDue = kRetryInterval;
-        }
-      }
+      areas_.push_back(window);
+      candidates_.missIn(window);
     }
-    const size_t known = candidates_.size();
-    for (Object& object : found) {
-      const Candidate* same = candidateAt(object, known);
-      // The tracker pairs only equal labels.
-      if (same)
-        object.label = same->object.label;
-      if (!traits_.verifiesUpClose) {
-        // One that is cut off is only a reason to look there again.
-        const bool seen = !levels_[level].cutOff(object.box, crop);
-        candidates_.push_back({std::move(object), seen, seen ? kCropInterval : kRetryInterval});
-      } else if (!same || !same->seen) {
-        candidates_.push_back({std::move(object)});
-      }
-    }
+    candidates_.offer(std::move(found));
   }
 
-  void verifyDue(const search::FrameContext& frame, std::vector<BoxF>& areas) {
+  void verifyDue(const search::FrameContext& frame) {
     std::vector<Candidate*> due;
-    for (Candidate& candidate : candidates_) {
+    for (Candidate& candidate : candidates_.all()) {
       if (traits_.verifiesUpClose && candidate.untilDue <= 0s) {
         due.push_back(&candidate);
-        areas.push_back(PatchVerifier::areaAround(candidate.object.box));
+        areas_.push_back(PatchVerifier::areaAround(candidate.object.box));
       }
     }
     frame.workers.forEach(int(due.size()), [&](int index, int worker) {
       Candidate& candidate = *due[index];
-      take(candidate, verifiers_[worker].verify(frame.picture, candidate.object.box), frame.pace);
+      candidates_.take(
+          candidate, verifiers_[worker].verify(frame.picture, candidate.object.box, candidate.turn),
+          frame.pace);
     });
-  }
-
-  void take(Candidate& candidate, std::optional<Object> found, Pace pace) const {
-    const bool isNew = candidate.sinceSeen == 0s;
-    candidate.seen = found.has_value();
-    candidate.untilDue = kPatchInterval;
-    if (!found) {
-      if (isNew)
-        candidate.patience = 0s;
-      return;
-    }
-    // Two views err less than one.
-    found->confidence = std::midpoint(candidate.object.confidence, found->confidence);
-    if (pace != Pace::OnTime || found->confidence < traits_.likely)
-      candidate.untilDue = 2 * kPatchInterval;
-    else
-      candidate.untilDue =
-          isNew
-              ? 1ns
-              : std::max(patchInterval(candidate.object.box, found->box, candidate.sinceSeen), 1ns);
-    candidate = {std::move(*found), true, candidate.untilDue};
-  }
-
-  /// Of two candidates for one object, the fresher and then the better stays.
-  void dropRepeats() {
-    std::erase_if(candidates_, [](const Candidate& candidate) { return candidate.patience <= 0s; });
-    std::ranges::stable_sort(candidates_, std::greater(), [](const Candidate& candidate) {
-      return std::tuple(candidate.seen, -candidate.sinceSeen, candidate.object.confidence);
-    });
-    std::vector<Candidate> kept;
-    for (Candidate& candidate : candidates_) {
-      const double most = candidate.seen && !traits_.verifiesUpClose ? kSameBody : kSameObject;
-      if (std::ranges::none_of(kept, [&](const Candidate& better) {
-            return iou(better.object.box, candidate.object.box) > most &&
-                   Network::confusable(better.object.label, candidate.object.label);
-          }))
-        kept.push_back(std::move(candidate));
-    }
-    candidates_ = std::move(kept);
   }
 
   /// An old box would mislead a tracker. Without patches, it is known to hold only once a period
@@ -276,9 +238,15 @@ class NetworkDetector final : public search::Detector {
 
   std::shared_ptr<const Network> network_;
   const Traits& traits_;
+  bool thorough_;
+  float leastScore_;
   search::SizeRange sizes_;
   std::vector<Level> levels_;
-  std::vector<Candidate> candidates_;
+  Candidates candidates_;
+
+  // Of this frame.
+  std::vector<BoxF> areas_;  ///< Where known objects were looked for again.
+  std::int64_t windows_ = 0;
 
   Workers* workers_ = nullptr;
   std::optional<network::Runner> runner_;
@@ -287,9 +255,9 @@ class NetworkDetector final : public search::Detector {
 
 }  // namespace
 
-void addDetectors(const Networks& networks, search::Detectors& detectors) {
+void addDetectors(const Networks& networks, search::Detectors& detectors, bool thorough) {
   for (const std::shared_ptr<const Network>& network : networks)
-    detectors.push_back(std::make_unique<NetworkDetector>(network));
+    detectors.push_back(std::make_unique<NetworkDetector>(network, thorough));
 }
 
 }  // namespace spot::network_detector

@@ -7,6 +7,7 @@
 namespace spot::network_detector {
 
 /// Appends a detector for each network. A face gets the person that it lies in as its parent.
-void addDetectors(const Networks& networks, search::Detectors& detectors);
+/// A `thorough` one also finds faces that are smaller, on their side or upside down.
+void addDetectors(const Networks& networks, search::Detectors& detectors, bool thorough = false);
 
 }  // namespace spot::network_detector

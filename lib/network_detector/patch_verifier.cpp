@@ -33,12 +33,11 @@ float scoreOf(const std::optional<Object>& found) { return found ? found->confid
 
 BoxF PatchVerifier::areaAround(const BoxF& box) { return windowOf(kQuick, box); }
 
-std::optional<Object> PatchVerifier::verify(const Picture& picture, const BoxF& box) {
+std::optional<Object> PatchVerifier::verify(const Picture& picture, const BoxF& box, Orientation turn) {
   const Traits& traits = network_.traits();
   const auto findOn = [&](Patch patch) {
-    const BoxF window = windowOf(patch, box);
-    const std::vector<Object> found = network_.decode(
-        runner_.run(picture, window, {patch.side, patch.side}, traits.padding), window);
+    const std::vector<Object> found =
+        network_.find(runner_, picture, windowOf(patch, box), {patch.side, patch.side}, turn, leastScore_);
     const auto nearest = std::ranges::max_element(
         found, {}, [&](const Object& object) { return iou(object.box, box); });
     const bool same = nearest != found.end() && iou(nearest->box, box) >= kLeastIou;

@@ -15,6 +15,9 @@ constexpr int kPitch = 2;
 /// boxes are of that frame, and its context adds little.
 constexpr int kBandRows = 384;
 constexpr float kScaleFactor = 4;
+/// In pixels at 1080p, a face that anyone would recognise, and one that a friend might.
+constexpr int kPlainFace = 39;
+constexpr int kSmallFace = 16;
 
 int inputSide(int side, float scale) {
   return std::max(int(std::lround(float(side) / scale / kLargestStride)), 1) * kLargestStride;
@@ -37,6 +40,20 @@ void add(Box crop, std::vector<Box>& crops) {
     other = crops.begin();
   }
   crops.push_back(crop);
+}
+
+std::vector<Level> levelsFrom(float scale, const Traits& traits, Size picture, int largestObject) {
+  const float fitting = float(picture.longerSide()) / network::kLongestInput;
+  // Even the largest objects need an input of a few cells.
+  const float coarsest = float(picture.shorterSide()) / (3 * kLargestStride);
+  scale = std::max({std::min(scale, coarsest), fitting, 1.F});
+  std::vector<Level> levels = {{picture, scale, traits.context}};
+  while (float(std::min(picture.shorterSide(), largestObject)) >
+         scale * float(traits.longestSide)) {
+    scale = std::min(scale * kScaleFactor, coarsest);
+    levels.emplace_back(picture, scale, traits.context);
+  }
+  return levels;
 }
 
 }  // namespace
@@ -87,6 +104,14 @@ std::vector<Box> Level::crops(std::span<const Box> regions, std::span<const BoxF
   return crops;
 }
 
+std::vector<Box> Level::smallestCrops(std::span<const Box> regions, double budget) const {
+  std::vector<Box> smallest = crops(regions);
+  std::ranges::stable_sort(smallest, {}, &Box::area);
+  const auto tooMuch = [&](const Box& crop) { return (budget -= crop.area()) < 0; };
+  smallest.erase(std::ranges::find_if(smallest, tooMuch), smallest.end());
+  return smallest;
+}
+
 bool Level::cutOff(const BoxF& box, const Box& crop) const {
   constexpr float kNear = 3;
   const BoxF reach = rescaled(box, picture_, input_).grown(kNear, kNear);
@@ -97,15 +122,17 @@ bool Level::cutOff(const BoxF& box, const Box& crop) const {
 }
 
 std::vector<Level> levelsFor(const Traits& traits, Size picture, search::SizeRange sizes) {
-  const float fitting = float(picture.longerSide()) / network::kLongestInput;
-  // Even the largest objects need an input of a few cells.
-  const float coarsest = float(picture.shorterSide()) / (3 * kLargestStride);
-  float scale = std::max({std::min(float(sizes.least) / traits.leastSide, coarsest), fitting, 1.F});
-  std::vector<Level> levels = {{picture, scale, traits.context}};
-  while (float(std::min(picture.shorterSide(), sizes.most)) > scale * float(traits.longestSide)) {
-    scale = std::min(scale * kScaleFactor, coarsest);
-    levels.emplace_back(picture, scale, traits.context);
-  }
+  return levelsFrom(float(sizes.least) / traits.leastSide, traits, picture, sizes.most);
+}
+
+int leastThoroughSize(int least) { return least * kSmallFace / kPlainFace; }
+
+std::vector<Level> thoroughLevelsFor(const Traits& traits, Size picture, search::SizeRange sizes) {
+  const auto from = [&](int side) {
+    return levelsFrom(float(side) / traits.leastThoroughSide, traits, picture, sizes.most);
+  };
+  std::vector<Level> levels = from(std::max(sizes.least, kPlainFace));
+  levels.insert(levels.begin(), from(leastThoroughSize(sizes.least)).front());
   return levels;
 }
 

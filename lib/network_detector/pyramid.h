@@ -27,6 +27,9 @@ class Level {
   std::vector<Box> crops(std::span<const Box> regions, std::span<const BoxF> due = {},
                          std::span<const BoxF> known = {}) const;
 
+  /// The smallest of the crops of `regions`, up to an input of `budget` pixels in all.
+  std::vector<Box> smallestCrops(std::span<const Box> regions, double budget) const;
+
   /// Whether `box` reaches an edge of the crop that is not the picture's, so that it may show only
   /// a part of its object.
   bool cutOff(const BoxF& box, const Box& crop) const;
@@ -42,5 +45,10 @@ class Level {
 
 /// The finest first.
 std::vector<Level> levelsFor(const Traits& traits, Size picture, search::SizeRange sizes);
+
+/// The side of the smallest face that a thorough search looks for, where `least` was asked for.
+int leastThoroughSize(int least);
+/// The first is for the smallest faces. The others are cheap enough for every frame.
+std::vector<Level> thoroughLevelsFor(const Traits& traits, Size picture, search::SizeRange sizes);
 
 }  // namespace spot::network_detector

@@ -2,97 +2,150 @@
 #include "redaction/redactor.h"
 
 #include <algorithm>
-#include <numeric>
+#include <set>
 
+#include "base/words.h"
 #include "scene/placement.h"
+#include "tracking/particle_filter.h"
 
 namespace spot::redaction {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// Two boxes that overlap this much lie within each other's default margin, or nearly.
-constexpr double kSamePlace = 0.4;
-/// How fast an unseen object may stray from its course, in its own sizes a second.
-constexpr float kStray = 1.0F;
-constexpr Duration kVelocitySpan = 200ms;
-/// Sizes that differ by less were rounded differently.
-constexpr float kSameSize = 1.1F;
+/// Two boxes with one label that overlap this much show one object.
+constexpr double kSameObject = 0.3;
+/// Below this confidence a filter no longer sees its target.
+constexpr float kOutOfSight = 0.33F;
+/// Bounds a frame's cost when a crowd arrives at once. The rest wait for the next frames.
+constexpr int kMostTracedAtOnce = 8;
+/// After a gradual cut, both shots may show for this long.
+constexpr Duration kLongestMix = 1s;
+
+/// Finds subjects by their newest boxes.
+class SubjectIndex {
+ public:
+  explicit SubjectIndex(std::list<Subject>& subjects) {
+    for (Subject& subject : subjects)
+      byLeft_.emplace(subject.trail().newest().x, &subject);
+  }
+
+  /// Of those last seen at `time`, the one that `object` overlaps most, or null.
+  Subject* find(const Object& object, Duration time) const {
+    Subject* best = nullptr;
+    double most = kSameObject;
+    const auto end = byLeft_.upper_bound(object.box.right());
+    for (auto entry = byLeft_.lower_bound(object.box.x - 3 * object.box.width); entry != end;
+         ++entry) {
+      Subject& subject = *entry->second;
+      const double common = iou(subject.trail().newest(), object.box);
+      if (common > most && subject.lastSeen() == time && subject.label() == lowered(object.label)) {
+        most = common;
+        best = &subject;
+      }
+    }
+    return best;
+  }
+
+ private:
+  std::multimap<float, Subject*> byLeft_;
+};
 
 }  // namespace
 
-void Redactor::Held::sort() {
-  order.resize(scene->objects.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](size_t index) {
-    return std::pair(scene->objects[index].id, scene->objects[index].box.x);
-  });
-}
-
-bool Redactor::Held::has(const Object& object) const {
-  const auto keyOf = [&](size_t index) {
-    return std::pair(scene->objects[index].id, scene->objects[index].box.x);
-  };
-  const auto last = std::pair(object.id, object.box.right());
-  auto index = std::ranges::lower_bound(
-      order, std::pair(object.id, object.box.x - object.box.width), {}, keyOf);
-  for (; index != order.end() && keyOf(*index) <= last; ++index) {
-    const Object& other = scene->objects[*index];
-    if (iou(other.box, object.box) >= kSamePlace && other.label == object.label)
-      return true;
-  }
-  return false;
-}
-
-const Object* Redactor::Held::find(TrackId id, TrackId link) const {
-  if (id == TrackId::None) {
-    const auto linked = std::ranges::find(links, link);
-    return link == TrackId::None || linked == links.end() ? nullptr
-                                                          : &scene->objects[linked - links.begin()];
-  }
-  const auto idOf = [&](size_t index) { return scene->objects[index].id; };
-  const auto index = std::ranges::lower_bound(order, id, {}, idOf);
-  return index != order.end() && idOf(*index) == id ? &scene->objects[*index] : nullptr;
-}
-
-void Redactor::push(Duration elapsed, std::optional<Scene> scene) {
+void Redactor::push(Duration elapsed, const Picture& picture, std::optional<Scene> scene) {
   now_ += elapsed;
-  Held& frame = frames_.emplace_back(Held{now_, std::move(scene)});
+  Held& frame = frames_.emplace_back(Held{now_, picture, std::move(scene)});
   if (!frame.scene)
     return;
   clipScene(*frame.scene);
-  link(frame, elapsed);
-  noteArrivals(frames_.size() - 1, 0);
+  if (frame.scene->cut && frame.scene->gradual)
+    lastTransition_ = now_;
+  frame.stretches = exemptions_.observe(*frame.scene);
+  takeObjects(*frame.scene, elapsed);
+
+  int traced = 0;
+  for (Subject& subject : subjects_) {
+    if (subject.confirmed() && !subject.traced && traced < kMostTracedAtOnce) {
+      subject.traced = true;
+      traced += subject.trail().start() > frames_.front().time;
+      traceBack(subject);
+    }
+  }
 }
 
-void Redactor::link(Held& frame, Duration elapsed) {
-  const std::vector<Object>& objects = frame.scene->objects;
+void Redactor::takeObjects(const Scene& scene, Duration elapsed) {
+  for (size_t index = 0; index < scene.objects.size(); ++index) {
+    if (const TrackId id = scene.objects[index].id; id != TrackId::None)
+      take(scene, index, elapsed, followed_[{id, TrackId::None}]);
+  }
+  takeUntracked(scene, elapsed);
+}
+
+void Redactor::takeUntracked(const Scene& scene, Duration elapsed) {
+  const SubjectIndex known(subjects_);
   Scene untracked;
-  untracked.size = frame.scene->size;
-  untracked.coverage = frame.scene->coverage;
-  for (const Object& object : objects) {
-    if (object.id == TrackId::None)
-      untracked.objects.emplace_back(object).parent = -1;
+  untracked.size = scene.size;
+  untracked.coverage = scene.coverage;
+  std::vector<size_t> indexes;
+  for (size_t index = 0; index < scene.objects.size(); ++index) {
+    const Object& object = scene.objects[index];
+    if (object.id != TrackId::None)
+      continue;
+    // A tracker passes on a detection that its track does not cover.
+    if (Subject* same =
+            object.state == ObjectState::Tentative ? known.find(object, now_) : nullptr) {
+      same->addRepeat(object);
+      continue;
+    }
+    untracked.objects.emplace_back(object).parent = -1;
+    indexes.push_back(index);
   }
+
   const std::vector<TrackId> links = linker_.link(elapsed, std::move(untracked));
-  auto next = links.begin();
-  for (const Object& object : objects)
-    frame.links.push_back(object.id == TrackId::None ? *next++ : TrackId::None);
+  for (size_t i = 0; i < indexes.size(); ++i) {
+    Subject* unlinked = known.find(scene.objects[indexes[i]], now_ - elapsed);
+    take(scene, indexes[i], elapsed,
+         links[i] == TrackId::None ? unlinked : followed_[{TrackId::None, links[i]}]);
+  }
 }
 
-void Redactor::noteArrivals(size_t frame, size_t firstIndex) {
-  Held& held = frames_[frame];
-  held.sort();
-  const auto previous = std::make_reverse_iterator(frames_.begin() + std::ptrdiff_t(frame));
-  for (const size_t index : held.order) {
-    if (index < firstIndex)
-      continue;
-    const auto known = std::find_if(previous, frames_.rend(), [&](const Held& earlier) {
-      return earlier.has(held.scene->objects[index]);
+/// Adds an object to `subject`, or points that at a new one.
+void Redactor::take(const Scene& scene, size_t index, Duration elapsed, Subject*& subject) {
+  const Object& object = scene.objects[index];
+  if (subject && subject->leadsTo(object, now_ - elapsed))
+    subject->add(object, {now_, index});
+  else
+    subject = &subjects_.emplace_back(scene, Subject::Sighting{now_, index});
+}
+
+/// Follows it backwards until it is out of sight, or turns out to have been known before.
+void Redactor::traceBack(Subject& subject) {
+  const Duration start = subject.trail().start();
+  if (start <= frames_.front().time)
+    return;
+  auto frame = frameAt(start);
+  const auto filter = tracking::nativeFilters({})(0);
+  filter->start(frame->picture, subject.trail().at(start));
+  while (frame != frames_.begin()) {
+    const Duration step = frame->time - frame[-1].time;
+    --frame;
+    filter->step(frame->picture, step);
+    if (filter->confidence() < kOutOfSight)
+      return;
+    const auto earlier = std::ranges::find_if(subjects_, [&](const Subject& other) {
+      return other.lastSeen() == frame->time && other.label() == subject.label() &&
+             other.confirmed() && iou(other.trail().at(frame->time), filter->box()) >= kSameObject;
     });
-    if (known != previous)
-      held.arrivals.push_back({index, known == frames_.rend() ? Duration::min() : known->time});
+    if (earlier != subjects_.end())
+      return subject.takeOver(*earlier);
+    subject.traceBack(frame->time, filter->box());
+    filter->learn(frame->picture, step);
   }
+}
+
+std::deque<Redactor::Held>::iterator Redactor::frameAt(Duration time) {
+  return std::ranges::lower_bound(frames_, time, {}, &Held::time);
 }
 
 std::optional<Shortfall> Redactor::oldestShortfall(const Selection& selection) const {
@@ -124,96 +177,52 @@ std::optional<Shortfall> Redactor::shortfallOf(const std::string& label) const {
         shortfall.cause = Shortfall::Cause::Skipped;
       break;
     }
-    if (frame.time - *searched->lag >= frames_.front().time || frame.completed.find(label))
+    if (frame.time - *searched->lag >= frames_.front().time)
       return std::nullopt;
-    shortfall = {Shortfall::Cause::Unfinished, label, i,
-                 std::max(searched->period, *searched->lag)};
+    shortfall = {Shortfall::Cause::Unfinished, label, std::max(searched->period, *searched->lag)};
   }
   return shortfall;
 }
 
-void Redactor::completeSearch(size_t frame, const Scene& found) {
-  Held& held = frames_[frame];
-  std::vector<Object>& objects = held.scene->objects;
-  const auto known = std::ptrdiff_t(objects.size());
-  std::vector<int> places;
-  for (Object object : found.objects) {
-    // One that is known keeps its id, by which it and its parts may be spared.
-    const auto same =
-        std::find_if(objects.begin(), objects.begin() + known, [&](const Object& other) {
-          return iou(other.box, object.box) >= kSamePlace && other.label == object.label;
-        });
-    const bool isNew = same == objects.begin() + known;
-    object.parent = size_t(object.parent) < places.size() ? places[object.parent] : -1;
-    places.push_back(int((isNew ? objects.end() : same) - objects.begin()));
-    if (isNew)
-      objects.push_back(std::move(object));
+Masks Redactor::pop(const Selection& selection, const MaskOptions& options) {
+  const Duration time = frames_.front().time;
+  std::set<const Subject*> over;
+  for (Subject& subject : subjects_) {
+    if (!subject.advance(time))
+      over.insert(&subject);
   }
-  held.links.resize(objects.size());
-  noteArrivals(frame, known);
+  std::erase_if(followed_, [&](const auto& entry) { return over.contains(entry.second); });
+  subjects_.remove_if([&](const Subject& subject) { return over.contains(&subject); });
 
-  for (const LabelCoverage& searched : found.coverage.labels) {
-    const LabelCoverage* wanted = held.scene->coverage.find(searched.label);
-    if (wanted && searched.lag == 0s && searched.minSize <= kSameSize * wanted->minSize)
-      held.completed.merge(searched);
-  }
-}
-
-Redactor::Course Redactor::courseOf(size_t frame, size_t index) const {
-  const Held& first = frames_[frame];
-  const Object& object = first.scene->objects[index];
-  Course course{{}, object.state == ObjectState::Confirmed};
-  for (size_t next = frame + 1; next < frames_.size(); ++next) {
-    const Object* moved = frames_[next].find(object.id, first.links[index]);
-    if (!moved)
+  const bool mixed = lastTransition_ && time < *lastTransition_ + kLongestMix;
+  const Mapping& mapping = frames_.front().picture.mapping();
+  std::map<Duration, std::vector<Treatment>> treatments;
+  Masks masks;
+  for (Subject& subject : subjects_) {
+    if (const Subject::Sighting* sighting = subject.sighting()) {
+      std::vector<Treatment>& ofFrame = treatments[sighting->time];
+      if (const Held& frame = *frameAt(sighting->time); ofFrame.empty())
+        ofFrame = exemptions_.judge(*frame.scene, frame.stretches, selection, mixed);
+      subject.treatment = ofFrame[sighting->index];
+    }
+    if (!subject.presentAt(time, now_))
       continue;
-    course.confirmed |= moved->state == ObjectState::Confirmed;
-    if (frames_[next - 1].time - first.time < kVelocitySpan) {
-      const auto seconds = float(inSeconds(frames_[next].time - first.time));
-      course.velocity = {(moved->box.center().x - object.box.center().x) / seconds,
-                         (moved->box.center().y - object.box.center().y) / seconds};
-    }
+    const Region mask = subject.maskAt(time, options);
+    if (subject.treatment == Treatment::Hide)
+      masks.regions.push_back(
+          {mapping.toFrame(mask.area), mapping.toFrame(mask.object), mask.shape, mask.yields});
+    else if (subject.treatment == Treatment::Spare && subject.label() == "face" && !mask.yields)
+      masks.keptClear.push_back({mapping.toFrame(mask.object)});
   }
-  return course;
+  frames_.pop_front();
+  return masks;
 }
 
-std::vector<Region> Redactor::oldestRegions(const Selection& selection, float margin) const {
-  std::vector<Region> regions;
-  const auto grown = [](const BoxF& box, float share) {
-    return box.grown(share * box.width, share * box.height);
-  };
-  const Held& oldest = frames_.front();
-  for (const size_t index : oldest.order) {
-    const Object& object = oldest.scene->objects[index];
-    if (selection.contains(*oldest.scene, object))
-      regions.push_back({grown(object.box, margin), object.box});
-  }
-
-  for (size_t later = 1; later < frames_.size(); ++later) {
-    const Held& frame = frames_[later];
-    const auto seconds = float(inSeconds(frame.time - oldest.time));
-    for (const Arrival& arrival : frame.arrivals) {
-      const Object& object = frame.scene->objects[arrival.index];
-      if (arrival.lastKnown >= oldest.time || !selection.contains(*frame.scene, object))
-        continue;
-      const auto [velocity, confirmed] = courseOf(later, arrival.index);
-      // What stays in doubt is mostly not there, so it reaches back only to the last search.
-      const bool seenBefore = arrival.lastKnown != Duration::min();
-      const LabelCoverage* searched = frame.scene->coverage.find(object.label);
-      if (!confirmed && !seenBefore && searched && searched->lag &&
-          frame.time - oldest.time > searched->lag)
-        continue;
-      const BoxF found = grown(object.box, margin + kStray * seconds);
-      const BoxF earlier{found.x - velocity.x * seconds, found.y - velocity.y * seconds,
-                         found.width, found.height};
-      regions.push_back({hull(found, earlier), object.box});
-    }
-  }
-  return regions;
-}
-
-void Redactor::clear() {
+void Redactor::startShot() {
   frames_.clear();
+  followed_.clear();
+  subjects_.clear();
+  lastTransition_.reset();
   linker_ = {};
 }
 

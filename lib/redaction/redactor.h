@@ -3,12 +3,16 @@
 #pragma once
 
 #include <deque>
+#include <list>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/duration.h"
-#include "redaction/concealer.h"
+#include "image/picture.h"
+#include "redaction/exemptions.h"
+#include "redaction/subject.h"
 #include "scene/scene.h"
 #include "scene/selection.h"
 #include "tracking/tracker.h"
@@ -25,16 +29,21 @@ struct Shortfall {
 
   Cause cause = Cause::NoDetector;
   std::string label{};
-  // Of an unfinished search:
-  size_t lastFrame = 0;   ///< A whole search of this held frame would finish it.
-  Duration holdNeeded{};  ///< For it to finish by itself.
+  Duration holdNeeded{};  ///< For an unfinished search to finish.
 };
 
-/// Keeps the scenes of the frames that its user holds back, all of one shot.
+/// In frame coordinates.
+struct Masks {
+  std::vector<Region> regions;
+  std::vector<Mask> keptClear;  ///< The faces that are spared.
+};
+
+/// Knows the frames that its user holds back. No hard cut lies between them.
 class Redactor {
  public:
-  /// The frame after the newest, by a positive time. No scene means that nothing is known of it.
-  void push(Duration elapsed, std::optional<Scene> scene);
+  /// The frame after the newest, by a positive time. Its pixels must stay as they are until it is
+  /// popped. The scene is in picture coordinates; none means that nothing is known of the frame.
+  void push(Duration elapsed, const Picture& picture, std::optional<Scene> scene);
 
   size_t size() const { return frames_.size(); }
   /// From the oldest frame to the newest.
@@ -43,53 +52,38 @@ class Redactor {
   /// None once the whole picture has been searched for each selected label, without a break, since
   /// the oldest frame was shot.
   std::optional<Shortfall> oldestShortfall(const Selection& selection) const;
-  /// Takes in a search of the whole of Shortfall::lastFrame.
-  void completeSearch(size_t frame, const Scene& found);
+  /// Takes out the oldest frame, and gives what to hide in it: its own objects, those that turn up
+  /// after it, and those that were there a moment before.
+  Masks pop(const Selection& selection, const MaskOptions& options);
 
-  /// What to hide in the oldest frame: its own objects in any state, and those that turn up after
-  /// it, wherever they could have been. `margin` is a share of an object's size, on each side.
-  std::vector<Region> oldestRegions(const Selection& selection, float margin) const;
-  void pop() { frames_.pop_front(); }
-
-  /// Forgets all frames, for a new shot.
-  void clear();
+  /// The next frame does not continue the last. Who is spared is remembered.
+  void startShot();
 
  private:
-  /// An object that the frame before did not have there.
-  struct Arrival {
-    size_t index = 0;      ///< In its scene.
-    Duration lastKnown{};  ///< The frames up to this time have it already.
-  };
-
-  /// What became of an object's track in the held frames after its own.
-  struct Course {
-    PointF velocity;  ///< In pixels a second, over its first moments.
-    bool confirmed = false;
-  };
-
   struct Held {
     Duration time{};
+    Picture picture;
     std::optional<Scene> scene;
-    std::vector<TrackId> links{};  ///< For each object without an id, its track in `linker_`.
-    std::vector<size_t> order{};   ///< Of the scene's objects, by id and then from left to right.
-    std::vector<Arrival> arrivals{};
-    Coverage completed{};  ///< By completeSearch().
-
-    void sort();
-    /// Whether it has an object with the same id and label in much the same place.
-    bool has(const Object& object) const;
-    /// The object of a track from upstream, or else of the linker's.
-    const Object* find(TrackId id, TrackId link) const;
+    Exemptions::Stretches stretches{};
   };
 
+  /// An id from upstream, or else the linker's.
+  using Key = std::pair<TrackId, TrackId>;
+
   std::optional<Shortfall> shortfallOf(const std::string& label) const;
-  void link(Held& frame, Duration elapsed);
-  void noteArrivals(size_t frame, size_t firstIndex);
-  Course courseOf(size_t frame, size_t index) const;
+  void takeObjects(const Scene& scene, Duration elapsed);
+  void takeUntracked(const Scene& scene, Duration elapsed);
+  void take(const Scene& scene, size_t index, Duration elapsed, Subject*& subject);
+  void traceBack(Subject& subject);
+  std::deque<Held>::iterator frameAt(Duration time);
 
   std::deque<Held> frames_;
   Duration now_{};
+  std::optional<Duration> lastTransition_;  ///< The time of the last gradual cut.
+  std::list<Subject> subjects_;
+  std::map<Key, Subject*> followed_;
   tracking::Tracker linker_;  ///< For the objects that no tracker upstream follows.
+  Exemptions exemptions_;
 };
 
 }  // namespace spot::redaction

@@ -41,6 +41,13 @@ std::vector<std::string> parseLabels(std::string_view text) {
   return labels;
 }
 
+bool confusable(std::string_view a, std::string_view b) {
+  const auto group = [](std::string_view label) -> std::string_view {
+    return label == "truck" || label == "bus" ? "car" : label == "motorcycle" ? "bicycle" : label;
+  };
+  return group(a) == group(b);
+}
+
 Selection::Selection(std::string_view ids, std::string_view labels, std::string_view sparedIds,
                      NameList names, NameList sparedNames)
     : ids_(parseIds(ids, "ids")),
@@ -75,6 +82,13 @@ bool Selection::sparesId(TrackId id) const { return std::ranges::binary_search(s
 
 bool Selection::allowsLabel(std::string_view label) const {
   return labels_.empty() || std::ranges::find(labels_, lowered(label)) != labels_.end();
+}
+
+bool Selection::allowsKindOf(std::string_view label) const {
+  return labels_.empty() ||
+         std::ranges::any_of(labels_, [own = lowered(label)](const auto& wanted) {
+           return confusable(wanted, own);
+         });
 }
 
 std::vector<Object> Selection::shownIn(const Scene& scene) const {

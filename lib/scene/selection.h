@@ -14,6 +14,9 @@ namespace spot {
 /// A list as users type it, in lower case. Blanks do not part labels, since "upper body" is one.
 std::vector<std::string> parseLabels(std::string_view text);
 
+/// Whether a detector may give one object either label, as a van is a car or a truck.
+bool confusable(std::string_view a, std::string_view b);
+
 class Selection {
  public:
   /// Every object.
@@ -44,6 +47,8 @@ class Selection {
 
   /// Whatever the letter case.
   bool allowsLabel(std::string_view label) const;
+  /// The same, or one that may be confused with it.
+  bool allowsKindOf(std::string_view label) const;
   /// Those that were asked for; none if any will do.
   const std::vector<std::string>& labels() const { return labels_; }
   /// The selected objects that may be shown: confirmed, with a box that reaches into the frame.

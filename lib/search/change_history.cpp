@@ -2,6 +2,7 @@
 #include "search/change_history.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace spot::search {
 
@@ -17,22 +18,30 @@ void ChangeHistory::record(const background::Motion* motion, Size picture) {
   last_ = *motion;
 
   const Size blocks = motion->counts.size();
+  sumIsZero_ = sumIsZero_ && follows;
   ages_.resize(blocks);
+  const std::uint8_t least = leastChange_;
+  std::uint8_t most = 0;
   for (int y = 0; y < blocks.height; ++y) {
     const std::uint8_t* counts = motion->counts.row(y);
     std::uint8_t* ages = ages_.row(y);
     for (int x = 0; x < blocks.width; ++x) {
       const auto older = std::uint8_t(ages[x] + (ages[x] < kOldest));
-      ages[x] = counts[x] == 0 ? older : 0;
+      ages[x] = counts[x] < least ? older : 0;
+      most = std::max(most, counts[x]);
     }
   }
+  quietFrames_ = most < least ? std::min(quietFrames_ + 1, kOldest) : 0;
 }
 
 const background::Motion* ChangeHistory::changesIn(int frames) {
   if (!last_ || frames > unbrokenFrames_)
     return nullptr;
-  if (frames == 1)
+  if (frames == 1 && leastChange_ == 1)
     return &*last_;
+  const bool quiet = frames <= quietFrames_;
+  if (std::exchange(sumIsZero_, quiet) && quiet)
+    return &sum_;
 
   const Size blocks = ages_.size();
   integral_.resize({blocks.width + 1, blocks.height + 1});

@@ -13,6 +13,9 @@ namespace spot::search {
 /// some.
 class ChangeHistory {
  public:
+  /// A block counts as changed from `leastChange` pixels.
+  explicit ChangeHistory(int leastChange = 1) : leastChange_(std::uint8_t(leastChange)) {}
+
   /// Takes in the next frame. `motion` is null if the frame has none.
   void record(const background::Motion* motion, Size picture);
 
@@ -24,11 +27,14 @@ class ChangeHistory {
   /// Ages stop here, and a longer question is answered with "anything".
   static constexpr int kOldest = 255;
 
+  std::uint8_t leastChange_;
   std::optional<background::Motion> last_;
   int unbrokenFrames_ = 0;
   Image<std::uint8_t> ages_;  ///< Frames since each block changed.
   Image<std::uint32_t> integral_;
   background::Motion sum_;
+  int quietFrames_ = 0;  ///< Since any block changed.
+  bool sumIsZero_ = false;
 };
 
 }  // namespace spot::search

@@ -33,6 +33,8 @@ struct Request {
   FrameContext frame;
   /// For each of the detector's grids, the rectangles of positions to scan. They may overlap.
   std::span<const std::vector<Box>> regions;
+  /// The same for all that changed in this frame. Empty unless the search is thorough.
+  std::span<const std::vector<Box>> changed;
   Duration period;     ///< A change is given in the regions within this time.
   const Scene& known;  ///< What other detectors have found in this frame.
 };
@@ -41,7 +43,7 @@ struct Findings {
   /// A parent is an index into Request::known.
   std::vector<Object> objects;
   /// For each label. Its lag counts from when the regions were given, and its areas are those in
-  /// which a known object was looked for again.
+  /// which a known object was looked for again. Its least size may be left at 0.
   Coverage coverage;
   std::int64_t windowsEvaluated = 0;
 };
@@ -55,6 +57,8 @@ class Detector {
   virtual std::vector<std::string> labels() const = 0;
   /// The side of the smallest object that it can see in any picture.
   virtual int leastSize() const = 0;
+  /// A block with fewer changed pixels is not worth its search.
+  virtual int leastChange() const { return 1; }
   /// How often it can afford to search where nothing seems to change.
   virtual Duration refreshPeriod() const { return std::chrono::seconds(1); }
 

@@ -18,6 +18,8 @@ struct SearchOptions {
   Duration period{};            ///< The search for new objects is spread over this time.
   std::vector<BoxF> include{};  ///< In frame coordinates. Empty is the whole frame.
   std::vector<BoxF> exclude{};
+  /// Each frame's changes go to the detectors at once, besides their share of the period.
+  bool thorough = false;
 
   SizeRange sizesIn(Size picture) const {
     const auto scaled = [&](double size) {

@@ -37,6 +37,7 @@ FrameBudget Schedule::next(Duration elapsed, Pace pace) {
     budget.lag = now_ - oldest->time;
 
   budget.due = {reached_ % ScanSlice::kCycle, stride(elapsed, pace)};
+  finishing_ = false;
   if (budget.due.length == 0)
     return budget;
   if (budget.due.whole())
@@ -55,7 +56,7 @@ std::int64_t Schedule::stride(Duration elapsed, Pace pace) const {
     return 0;
   const bool searchedOnce = reached_ >= ScanSlice::kCycle;
   if (pace == Pace::OnTime)
-    return searchedOnce ? shareOfCycle(elapsed, period_) : ScanSlice::kCycle;
+    return searchedOnce && !finishing_ ? shareOfCycle(elapsed, period_) : ScanSlice::kCycle;
   // Time lost to a stall is not made up for: that would keep the stream late.
   const Duration cycle =
       std::max(searchedOnce ? kLateSlowdown * period_ : period_, kShortestLateCycle);

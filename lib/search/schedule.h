@@ -39,7 +39,8 @@ class Schedule {
       : period_(period), refreshPeriod_(refreshPeriod) {}
 
   Duration period() const { return period_; }
-  void setPeriod(Duration period) { period_ = period; }
+  /// The next frame's share is a whole cycle, if it is on time.
+  void finishCycle() { finishing_ = true; }
 
   /// Forgets what has been searched, as at the start of a shot.
   void restart() { *this = Schedule(period_, refreshPeriod_); }
@@ -62,6 +63,7 @@ class Schedule {
 
   Duration period_;
   Duration refreshPeriod_;
+  bool finishing_ = false;
   Duration now_{};
   std::int64_t frame_ = 0;
   std::int64_t reached_ = 0;

@@ -28,12 +28,20 @@ Duration refreshPeriodOf(const Detectors& detectors) {
   return shortest;
 }
 
+int leastChangeOf(const Detectors& detectors) {
+  int least = background::Motion::kBlockSide * background::Motion::kBlockSide;
+  for (const auto& detector : detectors)
+    least = std::min(least, detector->leastChange());
+  return least;
+}
+
 }  // namespace
 
 Searcher::Searcher(Detectors detectors, SearchOptions options)
     : detectors_(std::move(detectors)),
       options_(std::move(options)),
-      schedule_(options_.period, refreshPeriodOf(detectors_)) {
+      schedule_(options_.period, refreshPeriodOf(detectors_)),
+      changes_(leastChangeOf(detectors_)) {
   if (options_.maxSize != 0 && options_.maxSize < options_.minSize) {
     throw Error(Error::Kind::Setting,
                 "max-size (" + std::to_string(options_.maxSize) + ") is below min-size (" +
@@ -53,17 +61,6 @@ void Searcher::restart() {
     detector->forget();
 }
 
-bool Searcher::survivesScaling(Size from, Size to) const {
-  if (from == to)
-    return true;
-  const double factor = double(to.shorterSide()) / from.shorterSide();
-  const int wanted = options_.sizesIn(from).least;
-  return options_.include.empty() && options_.exclude.empty() &&
-         std::ranges::all_of(detectors_, [&](const auto& detector) {
-           return factor * std::max(wanted, detector->leastSize()) >= detector->leastSize();
-         });
-}
-
 SearchCounts Searcher::search(const FrameContext& frame, const background::Motion* motion,
                               Scene& scene) {
   if (mapping_ != frame.picture.mapping())
@@ -73,7 +70,9 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
   if (scene.cut)
     restart();
   changes_.record(motion, frame.picture.size());
-  const FrameBudget budget = schedule_.next(frame.elapsed, frame.pace);
+  // Thinning out a search that is not spread would pass over what shows only briefly.
+  const bool inFull = options_.thorough && !spreads() && frame.pace == Pace::Late;
+  const FrameBudget budget = schedule_.next(frame.elapsed, inFull ? Pace::OnTime : frame.pace);
 
   SearchCounts counts;
   for (const ScanPlan& plan : plans_)
@@ -84,12 +83,14 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
   }
 
   const Duration elapsed = std::exchange(sinceLatest_, {}) + frame.elapsed;
-  const background::Motion* changes =
-      budget.unseenFrames ? changes_.changesIn(*budget.unseenFrames) : nullptr;
   latest_.clear();
   for (size_t i = 0; i < detectors_.size(); ++i) {
+    const std::vector<std::vector<Box>> changed = changedNow(i);
+    const background::Motion* changes =
+        budget.unseenFrames ? changes_.changesIn(*budget.unseenFrames) : nullptr;
     Findings found = detectors_[i]->detect({{frame.picture, elapsed, frame.pace, frame.workers},
                                             plans_[i].plan(budget, changes),
+                                            changed,
                                             schedule_.period(),
                                             scene});
     counts.windowsEvaluated += found.windowsEvaluated;
@@ -105,6 +106,15 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
     }
   }
   return counts;
+}
+
+std::vector<std::vector<Box>> Searcher::changedNow(size_t detector) {
+  if (!options_.thorough)
+    return {};
+  FrameBudget all;
+  all.due.length = ScanSlice::kCycle;
+  const auto regions = plans_[detector].plan(all, changes_.changesIn(1));
+  return {regions.begin(), regions.end()};
 }
 
 void Searcher::layOut(const Mapping& mapping) {
@@ -142,7 +152,8 @@ void Searcher::completeCoverage(const FrameBudget& budget, int leastSize,
   for (LabelCoverage& own : coverage.labels) {
     own.lag = own.lag && budget.lag ? std::optional(*own.lag + *budget.lag) : std::nullopt;
     own.areas = own.lag == Duration::zero() ? allowed : commonAreas(own.areas, allowed);
-    own.minSize = float(std::max(sizes_.least, leastSize));
+    if (own.minSize == 0)
+      own.minSize = float(std::max(sizes_.least, leastSize));
     own.period = schedule_.period();
   }
 }

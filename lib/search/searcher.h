@@ -38,15 +38,12 @@ class Searcher {
   /// Forgets the stream so far, as after a seek.
   void restart();
   bool spreads() const { return schedule_.period() > Duration::zero(); }
-  /// From now on, each frame that is on time completes a search.
-  void stopSpreading() { schedule_.setPeriod({}); }
-
-  /// Whether a picture that was scaled from one size to another can still be searched for all that
-  /// it could before.
-  bool survivesScaling(Size from, Size to) const;
+  /// The next frame, if it is on time, gets all of the search that is outstanding.
+  void finishCycle() { schedule_.finishCycle(); }
 
  private:
   void layOut(const Mapping& mapping);
+  std::vector<std::vector<Box>> changedNow(size_t detector);
   void skip(Duration elapsed, Scene& scene);
   void completeCoverage(const FrameBudget& budget, int leastSize, Coverage& coverage) const;
 

@@ -8,7 +8,7 @@ element_sources = [
   'region_metas.cpp',
   'scene_meta.cpp',
   'screen.cpp',
-  'search_query.cpp',
+  'hiding_query.cpp',
   'shared_luma.cpp',
   'timeline.cpp',
   'upstream.cpp',

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/error.h"
-#include "base/search_query.h"
 #include "base/selection_properties.h"
 #include "base/words.h"
 
@@ -24,13 +23,14 @@ std::string causeAndRemedy(const Shortfall& shortfall, Duration hold) {
   switch (shortfall.cause) {
     case Shortfall::Cause::NoDetector:
       return "Nothing upstream searches for " + label +
-             ". Check labels, and put spoteffect after spotter, spotdetect, spottrack or "
+             ". Check labels and spotter's find, and put spoteffect after spotter, spotdetect, "
+             "spottrack or "
              "spotimport, "
              "ahead of any crop, flip, mixer or deinterlacer.";
     case Shortfall::Cause::Skipped:
       return "The search for " + label +
              " fell behind, or met more of them than it can take. Raise spotter's latency or "
-             "detect::min-size, or give it more of the machine.";
+             "detect::min-size, set thorough=false, or give it more of the machine.";
     case Shortfall::Cause::Unfinished:
       break;
   }
@@ -46,12 +46,15 @@ std::string causeAndRemedy(const Shortfall& shortfall, Duration hold) {
 
 }  // namespace
 
-void Hiding::submit(VideoBuffer buffer, std::optional<Scene> scene) {
+void Hiding::submit(VideoBuffer buffer) {
+  std::optional<Scene> scene;
+  if (buffer.scene())
+    scene = buffer.pictureScene();
   if (!scene && !element_.live())
     throw Error(Error::Kind::Stream, std::string("Cannot hide anything. ") + kNoObjectsWarning);
-  if (scene && scene->cut)
+  if (scene && scene->cut && !scene->gradual)
     drain();
-  redactor_.push(buffer.timing().elapsed, std::move(scene));
+  redactor_.push(buffer.timing().elapsed, buffer.picture(), std::move(scene));
   held_.push_back(std::move(buffer));
   GST_LOG_OBJECT(element_.owner(), "holding %zu frames, up to %" GST_TIME_FORMAT, held_.size(),
                  GST_TIME_ARGS(held_.back().timing().streamTime.count()));
@@ -62,14 +65,12 @@ void Hiding::submit(VideoBuffer buffer, std::optional<Scene> scene) {
 void Hiding::drain() {
   while (!held_.empty())
     releaseOldest();
-  redactor_.clear();
-  unanswered_.clear();
+  redactor_.startShot();
 }
 
 void Hiding::discard() {
   held_.clear();
-  redactor_.clear();
-  unanswered_.clear();
+  redactor_.startShot();
   lastHiddenWhole_.reset();
 }
 
@@ -79,40 +80,22 @@ bool Hiding::oldestIsDue() const {
 }
 
 void Hiding::releaseOldest() {
-  const BoxF all = BoxF::of(held_.front().size());
-  std::vector<redaction::Region> regions = {{all, all}};
-  if (const std::optional<Shortfall> shortfall = finishSearch())
+  const std::optional<Shortfall> shortfall = redactor_.oldestShortfall(options_.selection);
+  redaction::Masks masks = redactor_.pop(options_.selection, options_.masks);
+  if (shortfall) {
     report(*shortfall);
-  else
-    regions = redactor_.oldestRegions(options_.selection, options_.margin);
+    const BoxF all = BoxF::of(held_.front().size());
+    masks = {{{all, all}}, {}};
+  }
 
   VideoBuffer buffer = std::move(held_.front());
   held_.pop_front();
-  redactor_.pop();
-  GST_LOG_OBJECT(element_.owner(), "hiding %zu regions at %" GST_TIME_FORMAT, regions.size(),
+  GST_LOG_OBJECT(element_.owner(), "hiding %zu regions and sparing %zu at %" GST_TIME_FORMAT,
+                 masks.regions.size(), masks.keptClear.size(),
                  GST_TIME_ARGS(buffer.timing().streamTime.count()));
-  if (!regions.empty())
-    concealer_.conceal(buffer.writablePixels(), regions, options_.style);
+  if (!masks.regions.empty())
+    concealer_.conceal(buffer.writablePixels(), masks.regions, options_.style, masks.keptClear);
   element_.output(std::move(buffer).release());
-}
-
-/// Gives what is still missing of the oldest frame's search, after asking the detectors for it.
-std::optional<Shortfall> Hiding::finishSearch() {
-  std::optional<Shortfall> shortfall = redactor_.oldestShortfall(options_.selection);
-  if (!shortfall || shortfall->cause != Shortfall::Cause::Unfinished ||
-      unanswered_.contains(shortfall->label))
-    return shortfall;
-  if (held_.back().pace() != Pace::OnTime)
-    return Shortfall{Shortfall::Cause::Skipped, shortfall->label};
-  const VideoBuffer& last = held_[shortfall->lastFrame];
-  GST_DEBUG_OBJECT(element_.owner(), "asking for a whole search of %" GST_TIME_FORMAT,
-                   GST_TIME_ARGS(last.timing().streamTime.count()));
-  redactor_.completeSearch(shortfall->lastFrame,
-                           searchUpstream(element_.transform()->sinkpad, last));
-  shortfall = redactor_.oldestShortfall(options_.selection);
-  if (shortfall)
-    unanswered_.insert(shortfall->label);
-  return shortfall;
 }
 
 /// Of an oldest frame that is to be hidden whole. A file that another set-up would mend is refused.

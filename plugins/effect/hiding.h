@@ -3,8 +3,6 @@
 
 #include <deque>
 #include <optional>
-#include <set>
-#include <string>
 
 #include "base/video_element.h"
 #include "redaction/concealer.h"
@@ -19,16 +17,17 @@ class Hiding {
   struct Options {
     Selection selection;
     Duration hold{};
-    float margin = 0;
+    redaction::MaskOptions masks;
     redaction::ConcealStyle style;
-    redaction::ShapeChoice shape = redaction::ShapeChoice::Auto;
   };
 
   /// Frames go out through `element`.
   explicit Hiding(VideoElement& element) : element_(element) {}
 
   void configure(Options options) { options_ = std::move(options); }
-  void submit(VideoBuffer buffer, std::optional<Scene> scene);
+  /// Forgets who was spared, as ids start again.
+  void start() { redactor_ = {}; }
+  void submit(VideoBuffer buffer);
   void drain();
   void discard();
   size_t held() const { return held_.size(); }
@@ -38,7 +37,6 @@ class Hiding {
 
   bool oldestIsDue() const;
   void releaseOldest();
-  std::optional<redaction::Shortfall> finishSearch();
   void report(const redaction::Shortfall& shortfall);
 
   VideoElement& element_;
@@ -46,7 +44,6 @@ class Hiding {
   std::deque<VideoBuffer> held_;  // In step with redactor_.
   redaction::Redactor redactor_;
   redaction::Concealer concealer_;
-  std::set<std::string> unanswered_;  // Labels whose search no detector would finish in this shot.
   std::optional<Duration> lastHiddenWhole_;
 };
 

@@ -1,65 +1,57 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 #include "gstspotquery.h"
 
-#define SEARCH "GstSpotSearchQuery"
+#define HIDING "GstSpotHidingQuery"
 #define NAMES "GstSpotNamesQuery"
 
 /**
- * gst_spot_query_new_search:
- * @caps: the raw video that the asker has
- * @orientation: the GstVideoOrientationMethod that makes it upright
- * @frame: (nullable): the frame to search, or %NULL to say only what such frames will be like
+ * gst_spot_query_new_hiding:
  *
- * Makes an upstream query that has each detector search the whole of one frame, now, on the calling
- * thread. Redaction needs that where a spread search is cut short, as by the end of a shot. A
- * detector that could not search such frames as well as its own stops spreading its search.
+ * Makes the downstream query by which a detector learns what search the elements that hide its
+ * objects ask for. It is sent before the first frame, and after each reconfigure event.
  *
  * Returns: (transfer full): the query
  */
-GstQuery* gst_spot_query_new_search(GstCaps* caps, guint orientation, GstBuffer* frame) {
-  g_return_val_if_fail(GST_IS_CAPS(caps), NULL);
-  return gst_query_new_custom(
-      GST_QUERY_CUSTOM,
-      gst_structure_new(SEARCH, "caps", GST_TYPE_CAPS, caps, "orientation", G_TYPE_UINT,
-                        orientation, "frame", GST_TYPE_BUFFER, frame, NULL));
+GstQuery* gst_spot_query_new_hiding(void) {
+  return gst_query_new_custom(GST_QUERY_CUSTOM,
+                              gst_structure_new(HIDING, "hold", G_TYPE_UINT64, GST_CLOCK_TIME_NONE,
+                                                "thorough", G_TYPE_BOOLEAN, FALSE, NULL));
 }
 
 /**
- * gst_spot_query_parse_search:
+ * gst_spot_query_add_hiding:
+ * @query: a writable query; only a hiding query is changed
+ * @hold: the time within which the search must have been everywhere
+ * @thorough: whether to search for brief, small and turned objects too
+ *
+ * Adds one element's needs, and keeps the strictest. The element then passes the query on and
+ * returns %FALSE, so that a tee asks its other branches too.
+ */
+void gst_spot_query_add_hiding(GstQuery* query, GstClockTime hold, gboolean thorough) {
+  GstClockTime others_hold = GST_CLOCK_TIME_NONE;
+  gboolean others_thorough = FALSE;
+  if (gst_spot_query_parse_hiding(query, &others_hold, &others_thorough)) {
+    gst_structure_set(gst_query_writable_structure(query), "hold", G_TYPE_UINT64,
+                      MIN(hold, others_hold), "thorough", G_TYPE_BOOLEAN,
+                      thorough || others_thorough, NULL);
+  }
+}
+
+/**
+ * gst_spot_query_parse_hiding:
  * @query: any query
- * @caps: (out) (optional) (transfer none): the asker's video
- * @orientation: (out) (optional): its GstVideoOrientationMethod
- * @frame: (out) (optional) (nullable) (transfer none): the frame, with the objects and the coverage
- *   of the detectors that have answered in its #GstSpotObjectsMeta
+ * @hold: (out): the shortest hold, or %GST_CLOCK_TIME_NONE if nothing hides objects
+ * @thorough: (out): whether any element asks for a thorough search
  *
- * Returns: whether it is a search query
+ * Returns: whether it is a hiding query
  */
-gboolean gst_spot_query_parse_search(GstQuery* query, GstCaps** caps, guint* orientation,
-                                     GstBuffer** frame) {
-  g_return_val_if_fail(GST_IS_QUERY(query), FALSE);
+gboolean gst_spot_query_parse_hiding(GstQuery* query, GstClockTime* hold, gboolean* thorough) {
+  g_return_val_if_fail(GST_IS_QUERY(query) && hold && thorough, FALSE);
   const GstStructure* fields = gst_query_get_structure(query);
-  if (GST_QUERY_TYPE(query) != GST_QUERY_CUSTOM || !fields ||
-      !gst_structure_has_name(fields, SEARCH))
-    return FALSE;
-  if (caps)
-    *caps = g_value_get_boxed(gst_structure_get_value(fields, "caps"));
-  if (orientation)
-    gst_structure_get_uint(fields, "orientation", orientation);
-  if (frame)
-    *frame = g_value_get_boxed(gst_structure_get_value(fields, "frame"));
-  return TRUE;
-}
-
-/**
- * gst_spot_query_set_search_frame:
- * @query: a writable search query
- * @frame: a copy of its frame, to whose #GstSpotObjectsMeta a detector has added
- *
- * Answers the query. A detector passes it upstream first.
- */
-void gst_spot_query_set_search_frame(GstQuery* query, GstBuffer* frame) {
-  g_return_if_fail(gst_spot_query_parse_search(query, NULL, NULL, NULL));
-  gst_structure_set(gst_query_writable_structure(query), "frame", GST_TYPE_BUFFER, frame, NULL);
+  return GST_QUERY_TYPE(query) == GST_QUERY_CUSTOM && fields &&
+         gst_structure_has_name(fields, HIDING) &&
+         gst_structure_get(fields, "hold", G_TYPE_UINT64, hold, "thorough", G_TYPE_BOOLEAN,
+                           thorough, NULL);
 }
 
 /**

@@ -5,11 +5,10 @@
 
 G_BEGIN_DECLS
 
-GST_SPOT_API GstQuery* gst_spot_query_new_search(GstCaps* caps, guint orientation,
-                                                 GstBuffer* frame);
-GST_SPOT_API gboolean gst_spot_query_parse_search(GstQuery* query, GstCaps** caps,
-                                                  guint* orientation, GstBuffer** frame);
-GST_SPOT_API void gst_spot_query_set_search_frame(GstQuery* query, GstBuffer* frame);
+GST_SPOT_API GstQuery* gst_spot_query_new_hiding(void);
+GST_SPOT_API void gst_spot_query_add_hiding(GstQuery* query, GstClockTime hold, gboolean thorough);
+GST_SPOT_API gboolean gst_spot_query_parse_hiding(GstQuery* query, GstClockTime* hold,
+                                                  gboolean* thorough);
 
 GST_SPOT_API GstQuery* gst_spot_query_new_names(void);
 GST_SPOT_API gboolean gst_spot_query_parse_names(GstQuery* query, const gchar* const** names);

@@ -12,14 +12,14 @@ lib_tests += {'network': [
   ['bgr_sampler_test.cpp', 'network_model_test.cpp', 'network_openvino_test.cpp', 'network_runner_test.cpp'],
   [network_dep, opencv_dep, opencv_modules['dnn']],
 ]}
-lib_tests += {'render': [['drawing_test.cpp', 'overlay_test.cpp', 'redactor_test.cpp'], [redaction_dep, interaction_dep]]}
+lib_tests += {'render': [['drawing_test.cpp', 'hot_spots_test.cpp', 'overlay_test.cpp', 'redactor_test.cpp', 'selection_test.cpp'], [redaction_dep, interaction_dep]]}
 lib_tests += {'linear-array': [
   ['linear_array_machine_test.cpp', 'linear_array_regions_test.cpp', 'linear_array_tracker_test.cpp'],
   [linear_array_dep],
 ]}
 lib_tests += {'network-detector': [['network_detector_test.cpp'], [network_detector_dep, background_dep]]}
 lib_tests += {'identity': [['identity_test.cpp'], [identity_dep]]}
-lib_tests += {'search': [['coverage_test.cpp', 'people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp'], [cascade_detector_dep, background_dep]]}
+lib_tests += {'search': [['coverage_test.cpp', 'people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp', 'verification_test.cpp'], [cascade_detector_dep, background_dep]]}
 
 foreach name, parts : lib_tests
   test(name,

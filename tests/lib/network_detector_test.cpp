@@ -189,6 +189,20 @@ TEST_F(NetworkSearch, AStillObjectIsKeptForLittleAndOneThatLeavesIsDropped) {
     EXPECT_THAT(next(spotsAt({})).objects, IsEmpty());
 }
 
+TEST_F(NetworkSearch, LonePixelsOfNoiseCostNoCrop) {
+  start("person");
+  next(spotsAt({}));
+  for (int frame = 0; frame < 10; ++frame) {
+    OwnedFrame noisy = spotsAt({});
+    for (int y = frame; y < noisy.size().height; y += 50) {
+      for (int x = frame; x < noisy.size().width; x += 50)
+        noisy.plane(0).at(x, y) += 60;
+    }
+    next(noisy);
+    EXPECT_EQ(share, 0);
+  }
+}
+
 TEST_F(NetworkSearch, ALargePictureIsSearchedInBands) {
   constexpr Size kLarge{1280, 1536};
   start("person", 320ms);

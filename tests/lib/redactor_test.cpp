@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What is selected, what is hidden when, and what a click lands on.
+// What is hidden when, and who is spared.
 
 #include "redaction/redactor.h"
 
@@ -7,87 +7,22 @@
 
 #include <cmath>
 
-#include "base/error.h"
-#include "interaction/hot_spots.h"
-#include "scene/selection.h"
-#include "support/coverage.h"
+#include "lib/made_up_scenes.h"
+#include "support/stage.h"
 
 namespace spot::redaction {
 namespace {
 
-using namespace interaction;
 using namespace std::chrono_literals;
+using test::objectAt;
+using test::sceneOf;
+using testing::Each;
 using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::SizeIs;
 
-Object objectAt(float x, int id = 1, const char* label = "face") {
-  return {.box = {x, 100, 100, 100}, .label = label, .id = TrackId(id)};
-}
-
-Scene sceneOf(std::vector<Object> objects, std::optional<Duration> lag = 0ms) {
-  Scene scene;
-  scene.size = {1280, 720};
-  scene.objects = std::move(objects);
-  scene.coverage = test::searchedUpTo(lag);
-  return scene;
-}
-
-std::vector<int> shownIds(const Selection& selection, const Scene& scene) {
-  std::vector<int> ids;
-  for (const Object& object : selection.shownIn(scene))
-    ids.push_back(int(object.id));
-  return ids;
-}
-
-TEST(Selection, CombinesIdsLabelsAndSparedIds) {
-  const Scene scene =
-      sceneOf({objectAt(0, 1), objectAt(0, 2, "Upper Body"), objectAt(0, 3), objectAt(0, 0)});
-  EXPECT_THAT(shownIds({}, scene), ElementsAre(1, 2, 3, 0));
-  EXPECT_THAT(shownIds({"3,1", "", ""}, scene), ElementsAre(1, 3));
-  EXPECT_THAT(shownIds({"", "face", "3"}, scene), ElementsAre(1, 0));
-  EXPECT_THAT(shownIds({"1,2", "car, upper body ", ""}, scene), ElementsAre(2));
-  for (const char* typed : {"1;3", " 1 , 3 ,", "1 3", "<1,3>", "1\r\n3\r\n"})
-    EXPECT_THAT(shownIds({typed, " ; ", " "}, scene), ElementsAre(1, 3)) << typed;
-}
-
-TEST(Selection, APartGoesWithItsParent) {
-  Scene scene = sceneOf({objectAt(0, 1), objectAt(0, 0, "eye"), objectAt(0, 2)});
-  scene.objects[1].parent = 0;
-  EXPECT_THAT(shownIds({"", "", "1"}, scene), ElementsAre(2));
-  EXPECT_THAT(shownIds({"1", "eye", ""}, scene), ElementsAre(0));
-}
-
-TEST(Selection, ShowsOnlyConfirmedObjectsInTheFrame) {
-  Scene scene = sceneOf(
-      {objectAt(-50, 1), objectAt(0, 2), objectAt(0, 3), objectAt(1280, 4), objectAt(NAN, 5)});
-  scene.objects[1].state = ObjectState::Tentative;
-  scene.objects[2].state = ObjectState::Lost;
-  EXPECT_THAT(shownIds({}, scene), ElementsAre(1));
-}
-
-TEST(Selection, RefusesWhatIsNotAnId) {
-  for (const char* typed : {"face", "0", "-1", "1.5", "1-3", "4294967296"})
-    EXPECT_THAT([&] { Selection("", "", typed); },
-                testing::ThrowsMessage<Error>(HasSubstr("spare-ids: \"")));
-}
-
-bool hides(const std::vector<Region>& regions, const BoxF& box) {
-  return std::ranges::any_of(regions, [&](const Region& region) {
-    return hull(region.area, box).area() <= region.area.area() + 1;
-  });
-}
-
-TEST(Redactor, HidesEveryStateWithAMargin) {
-  Scene scene = sceneOf({objectAt(0, 1), objectAt(200, 2), objectAt(400, 3), objectAt(600, 4)});
-  scene.objects[1].state = ObjectState::Tentative;
-  scene.objects[2].state = ObjectState::Lost;
-  Redactor redactor;
-  redactor.push(40ms, scene);
-  const std::vector<Region> regions = redactor.oldestRegions({"", "", "4"}, 0.25F);
-  ASSERT_THAT(regions, SizeIs(3));
-  EXPECT_EQ(regions[2].area, (BoxF{375, 75, 150, 150}));
+Picture blank() {
+  static const test::OwnedFrame frame(test::kSceneSize);
+  return frame.picture();
 }
 
 std::optional<Shortfall::Cause> causeOf(const Redactor& redactor, const char* labels = "") {
@@ -97,26 +32,25 @@ std::optional<Shortfall::Cause> causeOf(const Redactor& redactor, const char* la
 
 TEST(Redactor, AFrameIsSearchedOnceTheSearchHasBeenEverywhereSince) {
   Redactor redactor;
-  redactor.push(40ms, sceneOf({}, 80ms));
-  redactor.push(40ms, sceneOf({}, 41ms));
+  redactor.push(40ms, blank(), sceneOf({}, 80ms));
+  redactor.push(40ms, blank(), sceneOf({}, 41ms));
   EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
-  redactor.push(40ms, sceneOf({}, 80ms));
+  redactor.push(40ms, blank(), sceneOf({}, 80ms));
   EXPECT_EQ(causeOf(redactor), std::nullopt);
-  redactor.pop();
+  redactor.pop({}, {});
   EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
 }
 
 TEST(Redactor, NoLaterSearchCoversASkippedFrameOrReachesAcrossOne) {
   for (const std::optional<Scene>& skipped : {std::optional(sceneOf({}, std::nullopt)), {}}) {
     Redactor redactor;
-    redactor.push(40ms, sceneOf({}, 200ms));
-    redactor.push(40ms, sceneOf({}, 200ms));
-    redactor.push(40ms, skipped);
-    redactor.push(40ms, sceneOf({}));
+    redactor.push(40ms, blank(), sceneOf({}, 200ms));
+    redactor.push(40ms, blank(), sceneOf({}, 200ms));
+    redactor.push(40ms, blank(), skipped);
+    redactor.push(40ms, blank(), sceneOf({}));
     ASSERT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
-    EXPECT_EQ(redactor.oldestShortfall({})->lastFrame, 1);
-    redactor.pop();
-    redactor.pop();
+    redactor.pop({}, {});
+    redactor.pop({}, {});
     EXPECT_EQ(causeOf(redactor),
               skipped ? Shortfall::Cause::Skipped : Shortfall::Cause::NoDetector);
   }
@@ -126,7 +60,7 @@ TEST(Redactor, AsksForEachSelectedLabelAndNoOther) {
   Scene scene = sceneOf({});
   scene.coverage = {{{"face", 0ms}, {"Car", 200ms}}};
   Redactor redactor;
-  redactor.push(40ms, scene);
+  redactor.push(40ms, blank(), scene);
   EXPECT_EQ(causeOf(redactor, "FACE"), std::nullopt);
   EXPECT_EQ(causeOf(redactor, "car"), Shortfall::Cause::Unfinished);
   EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
@@ -135,111 +69,246 @@ TEST(Redactor, AsksForEachSelectedLabelAndNoOther) {
 
 TEST(Redactor, TheSearchOfOneShotDoesNotCountForTheNext) {
   Redactor redactor;
-  redactor.push(40ms, sceneOf({}));
-  redactor.clear();
-  redactor.push(0ms, sceneOf({}, 40ms));
+  redactor.push(40ms, blank(), sceneOf({}));
+  redactor.startShot();
+  redactor.push(0ms, blank(), sceneOf({}, 40ms));
   EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
 }
 
-TEST(Redactor, ASearchThatMissesSmallObjectsCompletesNothing) {
-  Scene scene = sceneOf({}, 200ms);
-  scene.coverage.labels[0].minSize = 10;
-  Scene coarse = sceneOf({});
-  coarse.coverage.labels[0].minSize = 20;
+/// The masks of each frame, with 0.6 s held. With no `frames` the pictures are blank.
+std::vector<Masks> masksOf(const std::vector<Scene>& scenes, const Selection& selection = {},
+                           const std::vector<test::OwnedFrame>& frames = {}) {
+  const MaskOptions options{.margin = 0.3F};
   Redactor redactor;
-  redactor.push(40ms, scene);
-  redactor.completeSearch(0, coarse);
-  EXPECT_EQ(causeOf(redactor), Shortfall::Cause::Unfinished);
+  std::vector<Masks> masks;
+  for (size_t i = 0; i < scenes.size(); ++i) {
+    redactor.push(40ms, frames.empty() ? blank() : frames[i].picture(), scenes[i]);
+    if (redactor.size() > 15)
+      masks.push_back(redactor.pop(selection, options));
+  }
+  while (redactor.size() > 0)
+    masks.push_back(redactor.pop(selection, options));
+  return masks;
 }
 
-TEST(Redactor, CoversAFastFaceBackToWhereItWasWithOrWithoutATracker) {
-  constexpr int kFirstSeen = 10;
+/// Each of `parts` is a number of frames and what they hold.
+std::vector<Scene> film(const std::vector<std::pair<int, std::vector<Object>>>& parts) {
+  std::vector<Scene> scenes;
+  for (const auto& [frames, objects] : parts)
+    scenes.insert(scenes.end(), frames, sceneOf(objects));
+  return scenes;
+}
+
+bool hides(const Masks& masks, const BoxF& box) {
+  return std::ranges::any_of(masks.regions, [&](const Region& region) {
+    return hull(region.area, box).area() <= region.area.area() + 1;
+  });
+}
+
+/// A character for each frame: # where `box` is hidden.
+std::string chart(const std::vector<Masks>& masks, const BoxF& box = objectAt(300).box) {
+  std::string text;
+  for (const Masks& frame : masks)
+    text += hides(frame, box) ? '#' : '.';
+  return text;
+}
+
+Object in(ObjectState state, Object object, float confidence = 1) {
+  object.state = state;
+  object.origin = state == ObjectState::Lost ? ObjectOrigin::Tracked : ObjectOrigin::Detected;
+  object.confidence = confidence;
+  return object;
+}
+
+TEST(Redactor, HidesEveryStateWithAMargin) {
+  const std::vector<Masks> masks =
+      masksOf({sceneOf({objectAt(0, 1, "car"), in(ObjectState::Tentative, objectAt(200, 2, "car")),
+                        in(ObjectState::Lost, objectAt(400, 3, "car"))})});
+  ASSERT_THAT(masks[0].regions, SizeIs(3));
+  EXPECT_EQ(rounded(masks[0].regions[2].area), (Box{370, 70, 160, 160}));
+  EXPECT_EQ(masks[0].regions[2].shape, Shape::Box);
+}
+
+TEST(Redactor, AFaceGetsAnOvalThatReachesOverItsHair) {
+  Object face = objectAt(300);
+  const auto maskOf = [&] { return masksOf({sceneOf({face})})[0].regions.at(0); };
+  EXPECT_EQ(maskOf().shape, Shape::Oval);
+  EXPECT_EQ(rounded(maskOf().area), (Box{270, 60, 160, 160}));
+  face.landmarks = {{{370, 130}, {370, 170}, {350, 150}, {330, 135}, {330, 165}}};
+  EXPECT_EQ(rounded(maskOf().area), (Box{280, 70, 160, 160}));
+}
+
+TEST(Redactor, AVanIsHiddenAsACarWhateverItIsCalled) {
+  const Scene street = sceneOf({objectAt(300, 1, "truck"), objectAt(600, 2, "person")});
+  const Masks masks = masksOf({street}, {"", "car", ""})[0];
+  EXPECT_THAT(masks.regions, SizeIs(1));
+  EXPECT_TRUE(hides(masks, objectAt(300).box));
+}
+
+TEST(Redactor, CoversAFastFaceBackToTheLastSearchWithOrWithoutATracker) {
+  constexpr int kFirstSeen = 9;
   for (const int id : {1, 0}) {
     const auto faceIn = [&](int frame) { return objectAt(100 + 14 * float(frame), id); };
-    Redactor redactor;
-    for (int frame = 0; frame < 14; ++frame)
-      redactor.push(40ms, frame < kFirstSeen ? sceneOf({}) : sceneOf({faceIn(frame)}));
-    double area = INFINITY;
-    for (int frame = 0; frame <= kFirstSeen; ++frame, redactor.pop()) {
-      const std::vector<Region> regions = redactor.oldestRegions({}, 0.25F);
-      ASSERT_THAT(regions, SizeIs(1));
-      EXPECT_TRUE(hides(regions, faceIn(frame).box)) << frame;
-      EXPECT_LT(regions[0].area.area(), area);
-      area = regions[0].area.area();
-      EXPECT_EQ(redactor.oldestRegions({"", "", "1"}, 0.25F).empty(), id == 1);
+    std::vector<Scene> scenes(kFirstSeen, sceneOf({}));
+    for (int frame = kFirstSeen; frame < 16; ++frame)
+      scenes.push_back(sceneOf({faceIn(frame)}, 360ms));
+    const std::vector<Masks> masks = masksOf(scenes);
+    for (int frame = 0; frame < 16; ++frame) {
+      EXPECT_THAT(masks[frame].regions, SizeIs(1));
+      EXPECT_TRUE(hides(masks[frame], faceIn(frame).box)) << frame;
     }
   }
 }
 
-// https://forums.developer.nvidia.com/t/tracking-duration-bbox-osd/182495
-TEST(Redactor, BridgesMissedDetectionsAndReachesNoFurther) {
-  Redactor redactor;
-  for (int frame = 0; frame < 9; ++frame)
-    redactor.push(40ms, frame >= 2 && frame < 7 ? sceneOf({}) : sceneOf({objectAt(300, 0)}));
-  for (; redactor.size() > 0; redactor.pop()) {
-    EXPECT_THAT(redactor.oldestRegions({}, 0.25F), SizeIs(1));
-    EXPECT_TRUE(hides(redactor.oldestRegions({}, 0.25F), objectAt(300).box));
+TEST(Redactor, FollowsANewFaceBackAlongItsCurveWithAMaskOfItsOwnSize) {
+  const auto boxIn = [](int frame) {
+    const float time = float(frame) / 4;
+    return BoxF{300 + 40 * std::cos(time), 200 + 40 * std::sin(time), 80, 80};
+  };
+  std::vector<test::OwnedFrame> frames;
+  std::vector<Scene> scenes(15, sceneOf({}));
+  scenes.push_back(sceneOf({{.box = boxIn(15), .label = "face", .id = TrackId(1)}}));
+  for (size_t frame = 0; frame < scenes.size(); ++frame)
+    frames.push_back(test::staged(test::kSceneSize, {boxIn(int(frame))}));
+  const std::vector<Masks> masks = masksOf(scenes, {}, frames);
+  for (int frame = 0; frame <= 15; ++frame) {
+    ASSERT_TRUE(hides(masks[frame], boxIn(frame))) << frame;
+    EXPECT_LT(masks[frame].regions[0].area.width, 150);
   }
 }
 
-TEST(Redactor, ADoubtfulFaceReachesBackToTheLastSearchUntilItIsConfirmed) {
-  Object doubtful = objectAt(300);
-  doubtful.state = ObjectState::Tentative;
-  const auto start = [&](Redactor& redactor) {
-    for (int frame = 0; frame < 4; ++frame)
-      redactor.push(40ms, sceneOf({}));
-    redactor.push(40ms, sceneOf({doubtful}, 120ms));
-  };
-  Redactor redactor;
-  start(redactor);
-  EXPECT_THAT(redactor.oldestRegions({}, 0), IsEmpty());
+// https://forums.developer.nvidia.com/t/tracking-duration-bbox-osd/182495
+TEST(Redactor, BridgesAGapAndLetsGoOfWhatHasLeft) {
+  for (const int id : {1, 0}) {
+    const Object face = objectAt(300, id);
+    EXPECT_EQ(chart(masksOf(film({{2, {face}}, {12, {}}, {2, {face}}, {14, {}}}))),
+              "##########################....");
+  }
+  EXPECT_EQ(
+      chart(masksOf(film({{2, {objectAt(300)}}, {14, {in(ObjectState::Lost, objectAt(300))}}}))),
+      "############....");
+}
 
-  Redactor confirming;
-  start(confirming);
-  confirming.push(40ms, sceneOf({objectAt(300)}, 120ms));
-  EXPECT_THAT(confirming.oldestRegions({}, 0), SizeIs(1));
-  redactor.pop();
-  EXPECT_THAT(redactor.oldestRegions({}, 0), SizeIs(1));
+TEST(Redactor, ALostTrackThatIsDetectedIsHiddenBeforeItIsTakenUpAgain) {
+  Object glimpse = in(ObjectState::Lost, objectAt(300));
+  glimpse.origin = ObjectOrigin::Detected;
+  EXPECT_EQ(chart(masksOf(film({{16, {in(ObjectState::Lost, objectAt(300))}}, {1, {glimpse}}}))),
+            "###########..####");
 }
 
 TEST(Redactor, ATrackFoundElsewhereIsCoveredThereToo) {
-  Redactor redactor;
-  redactor.push(40ms, sceneOf({objectAt(100)}));
-  redactor.push(40ms, sceneOf({objectAt(600)}));
-  EXPECT_TRUE(hides(redactor.oldestRegions({}, 0), objectAt(600).box));
+  const std::vector<Masks> masks = masksOf(film({{1, {objectAt(300)}}, {1, {objectAt(600)}}}));
+  EXPECT_EQ(chart(masks), "##");
+  EXPECT_EQ(chart(masks, objectAt(600).box), "##");
 }
 
-TEST(Redactor, ACompletedSearchAddsOnlyUnknownFaces) {
-  Redactor redactor;
-  redactor.push(40ms, sceneOf({objectAt(100)}, 200ms));
-  redactor.push(40ms, sceneOf({objectAt(100)}, 200ms));
-  redactor.completeSearch(1, sceneOf({objectAt(105, 0), objectAt(700, 0)}));
-  for (; redactor.size() > 0; redactor.pop()) {
-    EXPECT_EQ(causeOf(redactor), std::nullopt);
-    const std::vector<Region> regions = redactor.oldestRegions({"", "", "1"}, 0);
-    EXPECT_THAT(regions, SizeIs(1));
-    EXPECT_TRUE(hides(regions, objectAt(700).box));
+TEST(Redactor, ADoubtfulDetectionIsHiddenOnceItIsRepeatedUnlessItIsLarge) {
+  Object small = in(ObjectState::Tentative, objectAt(300), 0.4F);
+  const Object large = small;
+  small.box.width = small.box.height = 40;
+  const auto chartOf = [](const Object& object, int times) {
+    return chart(masksOf(film({{5, {}}, {times, {object}}, {5, {}}})), object.box);
+  };
+  EXPECT_EQ(chartOf(small, 1), "...........");
+  EXPECT_EQ(chartOf(small, 3), "..#########..");
+  EXPECT_EQ(chartOf(large, 3), ".............");
+  EXPECT_EQ(chart(masksOf({sceneOf({small})}), small.box), "#");
+}
+
+TEST(Redactor, AMaskIsSteadierThanItsBoxes) {
+  std::vector<Scene> scenes;
+  for (int frame = 0; frame < 40; ++frame) {
+    Object face = objectAt(frame % 2 == 0 ? 296 : 304);
+    face.box = frame == 20 ? face.box.grown(15, 15) : face.box;
+    scenes.push_back(sceneOf({face}));
+  }
+  const std::vector<Masks> masks = masksOf(scenes);
+  for (int frame = 6; frame < 34; ++frame) {
+    const BoxF before = masks[frame - 1].regions.at(0).area;
+    const BoxF now = masks[frame].regions.at(0).area;
+    EXPECT_TRUE(hides(masks[frame], scenes[frame].objects[0].box));
+    EXPECT_NEAR(now.center().x, before.center().x, 1);
+    EXPECT_NEAR(now.width / before.width, 1, 0.09);
   }
 }
 
-TEST(HotSpots, PicksTheFrameOnScreenAndItsSmallestObject) {
-  HotSpots spots;
-  EXPECT_EQ(spots.onScreen(0ms), nullptr);
-  for (const Duration time : {40ms, 80ms, 400ms})
-    spots.add({time, 40ms, sceneOf({{.box = {0, 0, 500, 500}, .label = "body"}, objectAt(100)})});
-  EXPECT_EQ(spots.onScreen(59ms)->runningTime, 40ms);
-  EXPECT_EQ(spots.onScreen(61ms)->runningTime, 80ms);
-  EXPECT_EQ(spots.onScreen(std::nullopt)->runningTime, 400ms);
-  EXPECT_EQ(spots.onScreen(80ms)->objectAt({150, 150}, {})->label, "face");
-  EXPECT_EQ(spots.onScreen(80ms)->objectAt({50, 50}, {})->label, "body");
-  EXPECT_EQ(spots.onScreen(80ms)->objectAt({500, 50}, {}), std::nullopt);
+TEST(Redactor, CarriesMasksAcrossAGradualCut) {
+  std::vector<Scene> scenes = film({{4, {objectAt(300, 1)}}, {4, {objectAt(600, 2)}}});
+  scenes[4].cut = scenes[4].gradual = true;
+  const std::vector<Masks> masks = masksOf(scenes);
+  EXPECT_EQ(chart(masks), "########");
+  EXPECT_EQ(chart(masks, objectAt(600).box), ".#######");
 }
 
-TEST(HotSpots, ForgetsTheOldest) {
-  HotSpots spots;
-  for (size_t frame = 0; frame <= HotSpots::kMostRemembered; ++frame)
-    spots.add({frame * 40ms, 40ms, {}});
-  EXPECT_EQ(spots.onScreen(0ms)->runningTime, 40ms);
+Object known(int id, int person, const char* name = "") {
+  Object face = objectAt(300, id);
+  face.person = PersonId(person);
+  face.name = name;
+  return face;
+}
+
+const Object kUnknown = objectAt(300);
+const Object kLost = in(ObjectState::Lost, kUnknown);
+const Selection kSparingOne("", "", "1");
+const Selection kSparingAnn("", "", "", {}, NameList({"Ann"}));
+
+TEST(Sparing, EndsWhenTheTrackIsLost) {
+  for (const std::vector<Object>& gap : {std::vector{kLost}, std::vector<Object>{}}) {
+    EXPECT_EQ(chart(masksOf(film({{4, {kUnknown}}, {6, gap}, {4, {kUnknown}}}), kSparingOne)),
+              ".......#######");
+  }
+}
+
+TEST(Sparing, ComesBackOnlyWithAMatch) {
+  const auto after = [](const Object& returned) {
+    const auto scenes = film({{4, {known(1, 7)}},
+                              {6, {kLost}},
+                              {2, {objectAt(300, int(returned.id))}},
+                              {2, {returned}}});
+    return chart(masksOf(scenes, kSparingOne));
+  };
+  EXPECT_EQ(after(known(1, 7)), "..............");
+  EXPECT_EQ(after(known(2, 7)), "..............");
+  EXPECT_EQ(after(known(1, 8)), ".......#######");
+}
+
+TEST(Sparing, EndsWithTheFramesStillHeldWhenTheFaceNoLongerMatches) {
+  for (const Selection& selection : {kSparingOne, kSparingAnn}) {
+    for (const Object& other : {known(1, 8), kUnknown}) {
+      EXPECT_EQ(chart(masksOf(film({{18, {known(1, 7, "Ann")}}, {2, {other}}}), selection)),
+                "...#################");
+    }
+  }
+}
+
+TEST(Sparing, AFaceIsHiddenUntilItIsKnownAndTheHeldFramesAreThenClear) {
+  EXPECT_EQ(chart(masksOf(film({{18, {kUnknown}}, {2, {known(1, 7, "Ann")}}}), kSparingAnn)),
+            "###.................");
+  EXPECT_EQ(chart(masksOf(film({{2, {kUnknown}}, {2, {known(1, 7, "Bo")}}}), kSparingAnn)), "####");
+}
+
+TEST(Sparing, AFaceMayBeTheOneToHideUntilItIsKnownToBeAnother) {
+  const Selection onlyAnn("", "", "", NameList({"Ann"}));
+  EXPECT_EQ(chart(masksOf(film({{17, {kUnknown}}, {2, {known(1, 8)}}}), onlyAnn)),
+            "##.................");
+  EXPECT_EQ(chart(masksOf(film({{2, {kUnknown}}, {2, {known(1, 7, "Ann")}}}), onlyAnn)), "####");
+}
+
+TEST(Sparing, NobodyIsSparedWhileTwoShotsAreMixed) {
+  std::vector<Scene> scenes = film({{17, {known(1, 7, "Ann")}}, {27, {known(2, 7, "Ann")}}});
+  scenes[17].cut = scenes[17].gradual = true;
+  EXPECT_EQ(chart(masksOf(scenes, kSparingAnn)), ".." + std::string(40, '#') + "..");
+}
+
+TEST(Sparing, OnlyAnotherFaceMayCoverASparedOne) {
+  const Object repeat = in(ObjectState::Tentative, objectAt(310, 0));
+  const Object doubtful = in(ObjectState::Tentative, objectAt(220, 2));
+  const Masks masks =
+      masksOf({sceneOf({kUnknown, doubtful, objectAt(380, 3), repeat})}, kSparingOne)[0];
+  EXPECT_THAT(masks.regions, ElementsAre(testing::Field(&Region::yields, true),
+                                         testing::Field(&Region::yields, false)));
+  ASSERT_THAT(masks.keptClear, SizeIs(1));
+  EXPECT_EQ(hull(masks.keptClear[0].area, kUnknown.box), masks.keptClear[0].area);
 }
 
 }  // namespace

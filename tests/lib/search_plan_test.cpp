@@ -37,7 +37,7 @@ background::Motion motionAt(const std::vector<PointF>& changes, std::uint64_t se
                       sums.at(x - 1, y - 1);
     }
   }
-  return {1, sequence, kPicture, false, planes->counts.plane(), sums, {}, planes};
+  return {1, sequence, kPicture, false, false, planes->counts.plane(), sums, {}, planes};
 }
 
 int timesIn(const std::vector<Box>& areas, int x, int y) {

@@ -2,14 +2,8 @@
 #include "search/searcher.h"
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
 
-#include <numbers>
-
-#include "background/segmenter.h"
-#include "cascade_detector/candidate.h"
-#include "cascade_detector/cascade_detector.h"
-#include "cascade_detector/skin.h"
+#include "lib/cascade_stream.h"
 #include "support/coverage.h"
 #include "support/stage.h"
 
@@ -23,87 +17,6 @@ using test::staged;
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
-
-constexpr Size kSize{400, 240};
-constexpr BoxF kLeft{50, 70, 80, 80};
-constexpr BoxF kRight{260, 90, 70, 70};
-constexpr const char* kFaces =
-    "frontalface_alt2,profileface:both,frontalface_alt:mirrored:opinion,lbpcascade_frontalface_"
-    "improved:opinion";
-
-MATCHER_P(IsAt, box, "") { return iou(arg.box, box) > 0.5; }
-
-struct Setup {
-  int minNeighbors = 3;
-  bool verify = false;
-  SearchOptions search{};
-};
-
-Searcher searcherOf(const Setup& setup, const char* cascades) {
-  Detectors detectors;
-  addDetectors(loadClasses(cascades), {.minNeighbors = setup.minNeighbors, .verify = setup.verify},
-               detectors);
-  return {std::move(detectors), setup.search};
-}
-
-/// A searcher behind a background model.
-class Stream {
- public:
-  explicit Stream(const Setup& setup = {}, const char* cascades = "frontalface_alt2",
-                  int threads = 1)
-      : searcher_(searcherOf(setup, cascades)), workers_(threads) {}
-
-  background::Motion motionOf(const OwnedFrame& frame) {
-    return segmenter_.analyze(frame.luma(), frame.picture().lumaRange(), 40ms, {});
-  }
-  Scene search(const OwnedFrame& frame, const background::Motion* motion, Pace pace = Pace::OnTime,
-               Scene scene = {}) {
-    counts = searcher_.search({frame.picture(), 40ms, pace, workers_}, motion, scene);
-    return scene;
-  }
-  /// Cuts are left out, since they would make every test's big change a full search.
-  Scene next(const OwnedFrame& frame, Pace pace = Pace::OnTime) {
-    background::Motion motion = motionOf(frame);
-    motion.cut = false;
-    return search(frame, &motion, pace);
-  }
-  Scene hold(const OwnedFrame& frame, Duration time) {
-    for (; time > 40ms; time -= 40ms)
-      next(frame);
-    return next(frame);
-  }
-  double shareEvaluated() const {
-    return double(counts.windowsEvaluated) / double(counts.windowsPossible);
-  }
-
-  SearchCounts counts;
-
- private:
-  background::Segmenter segmenter_;
-  Searcher searcher_;
-  Workers workers_;
-};
-
-std::vector<Object> confirmed(Scene scene) {
-  std::erase_if(scene.objects,
-                [](const Object& object) { return object.state != ObjectState::Confirmed; });
-  return scene.objects;
-}
-
-OwnedFrame tilted(const OwnedFrame& frame, PointF pivot, float degrees) {
-  const float sine = std::sin(degrees * std::numbers::pi_v<float> / 180);
-  const float cosine = std::cos(degrees * std::numbers::pi_v<float> / 180);
-  OwnedFrame turned(frame.size());
-  for (int y = 0; y < frame.size().height; ++y) {
-    for (int x = 0; x < frame.size().width; ++x) {
-      const PointF from{pivot.x + (float(x) - pivot.x) * cosine + (float(y) - pivot.y) * sine,
-                        pivot.y - (float(x) - pivot.x) * sine + (float(y) - pivot.y) * cosine};
-      if (BoxF::of(frame.size()).contains(from))
-        turned.plane(0).at(x, y) = frame.luma().at(int(from.x), int(from.y));
-    }
-  }
-  return turned;
-}
 
 TEST(SegmentedSearch, AgreesWithTheFullScanOnRealFootage) {
   const auto clip = test::readClip(test::samplePath("Megamind.avi"),
@@ -232,14 +145,6 @@ TEST(Searcher, CountsOnlyWhatTwoDetectorsHaveBothSearched) {
               ElementsAre(LabelCoverage{"face", 200ms, {kLeft}, 30}, LabelCoverage{"car", 80ms}));
 }
 
-TEST(Searcher, KnowsWhetherAScaledPictureStillShowsEverything) {
-  const Searcher searcher = searcherOf({.search = {.minSize = 40}}, "frontalface_alt2");
-  EXPECT_TRUE(searcher.survivesScaling({800, 600}, {400, 300}));
-  EXPECT_FALSE(searcher.survivesScaling({800, 600}, {200, 150}));
-  EXPECT_FALSE(searcherOf({.search = {.exclude = {kLeft}}}, "frontalface_alt2")
-                   .survivesScaling({800, 600}, {1600, 1200}));
-}
-
 class EitherMode : public testing::TestWithParam<bool> {
  protected:
   Stream stream(SearchOptions options = {}, int threads = 1) const {
@@ -321,90 +226,6 @@ TEST_P(EitherMode, GivesTheSameOnAnyNumberOfThreads) {
   Stream all = stream({.period = 200ms}, 0);
   for (const OwnedFrame& frame : clip.frames)
     ASSERT_EQ(one.next(frame), all.next(frame));
-}
-
-TEST(Verification, FindsADarkFaceThatTheExactSearchCannot) {
-  OwnedFrame dark = staged(kSize, {kLeft});
-  for (int y = 0; y < kSize.height; ++y) {
-    for (std::uint8_t& level : std::span(dark.plane(0).row(y), kSize.width))
-      level /= 7;
-  }
-  EXPECT_THAT(Stream().next(dark).objects, IsEmpty());
-  EXPECT_THAT(confirmed(Stream({.verify = true}, kFaces).next(dark)), ElementsAre(IsAt(kLeft)));
-}
-
-TEST(Verification, FollowsAHeadAsItLeans) {
-  const OwnedFrame upright = staged(kSize, {kRight});
-  for (const float turn : {-2.F, 2.F}) {
-    Stream stream({.verify = true, .search = {.period = 320ms}}, kFaces);
-    for (int frame = 0; frame <= 20; ++frame) {
-      EXPECT_THAT(confirmed(stream.next(tilted(upright, kRight.center(), turn * float(frame)))),
-                  ElementsAre(IsAt(kRight)))
-          << turn * float(frame);
-    }
-    EXPECT_THAT(stream.hold(OwnedFrame(kSize), 160ms).objects, IsEmpty());
-  }
-}
-
-TEST(Verification, ScoresSkinOfAnyToneAlike) {
-  const auto logitOf = [](int luma, int blue, int red) {
-    OwnedFrame frame(kSize);
-    const Box half = rounded({kRight.x / 2, kRight.y / 2, kRight.width / 2, kRight.height / 2});
-    for (int y = half.y; y < half.bottom(); ++y) {
-      std::fill_n(&frame.plane(1).at(half.x, y), half.width, 128 + blue);
-      std::fill_n(&frame.plane(2).at(half.x, y), half.width, 128 + red);
-    }
-    return skinLogit(frame.picture(), kRight, float(luma));
-  };
-  const float grey = logitOf(128, 0, 0);
-  EXPECT_GT(logitOf(190, -16, 22), grey + 2);
-  EXPECT_NEAR(logitOf(55, -8, 11), logitOf(190, -16, 22), 0.2);
-  EXPECT_LT(logitOf(128, -30, -20), grey - 2);
-}
-
-TEST(Candidate, ConvincesOnEvidenceAndSpeaksAgainstAFluke) {
-  const auto score = [](float logit) { return Score{{kLeft, {}}, 10, logit}; };
-  const auto after = [&](Candidate& candidate, int scores, float logit) {
-    for (int i = 0; i < scores; ++i) {
-      candidate.age(120ms);
-      candidate.take(score(logit));
-    }
-    return candidate.object();
-  };
-  Candidate doubtful(score(0));
-  EXPECT_EQ(after(doubtful, 50, 0).state, ObjectState::Tentative);
-  EXPECT_EQ(after(doubtful, 4, 1.5F).state, ObjectState::Confirmed);
-
-  Candidate fluke(score(3));
-  EXPECT_TRUE(fluke.convincing());
-  EXPECT_LT(after(fluke, 8, -1).weight, 0);
-
-  Candidate proven(score(3));
-  after(proven, 10, 3);
-  EXPECT_EQ(after(proven, 16, -1).weight, 0);
-}
-
-TEST(Verification, TakesWindowsAndPicturesOfAnyShape) {
-  const auto still = test::readClip(test::samplePath("baboon.jpg"));
-  Stream stream({.verify = true, .search = {.minSize = 0}},
-                "x=lbpcascade_silverware,x=smile:both,y=russian_plate_number,y=fullbody");
-  for (const Size size : {Size{1, 1}, {2, 900}, {3000, 3}, {200, 150}}) {
-    OwnedFrame frame(size);
-    for (int y = 0; y < size.height; ++y) {
-      for (int x = 0; x < size.width; ++x)
-        frame.plane(0).at(x, y) = still.frames[0].luma().at(x % 512, y % 512);
-    }
-    for (const Object& object : stream.hold(frame, 120ms).objects)
-      EXPECT_NEAR(intersection(object.box, BoxF::of(size)).area(), object.box.area(), 0.01);
-  }
-}
-
-TEST(Verification, SeesNoFaceInClutter) {
-  for (const char* name : {"building.jpg", "board.jpg", "leuvenA.jpg", "fruits.jpg", "aero1.jpg"}) {
-    const auto still = test::readClip(test::samplePath(name));
-    EXPECT_THAT(confirmed(Stream({.verify = true}, kFaces).hold(still.frames[0], 400ms)), IsEmpty())
-        << name;
-  }
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ constexpr BoxF kFace{200, 90, 44, 44};
 const std::string kSpread =
     "spotbackground ! spotdetect close-look=true search-period=320000000 "
     "cascades=frontalface_alt2 ! spottrack";
-const std::string kFill = " ! spoteffect effect=fill color=0xFFFFFF";
+const std::string kFill = " ! spoteffect effect=fill color=0xFFFFFF shape=box";
 
 std::vector<BufferPtr> outputOf(Harness& harness) {
   harness.end();
@@ -143,8 +143,11 @@ TEST(Coverage, AFaceShownOnlyDuringAStallIsHiddenWithTheWholeFrame) {
     const std::vector<BufferPtr> frames = outputOf(harness);
     ASSERT_THAT(frames, SizeIs(50));
     for (int frame = 0; frame < 50; ++frame) {
-      if (inStall(frame) || frame < 4 || frame > 40) {
-        EXPECT_EQ(hidden(frames[frame], BoxF::of(kSize)), inStall(frame)) << frame;
+      EXPECT_TRUE(!inStall(frame) || hidden(frames[frame], kFace)) << frame;
+      // The last frames of the stall are only a little late, and are searched.
+      const bool skipped = inStall(frame + 4) && inStall(frame);
+      if (skipped || frame < 4 || frame > 40) {
+        EXPECT_EQ(hidden(frames[frame], BoxF::of(kSize)), skipped) << frame;
       }
     }
     EXPECT_THAT(harness.warnings(), testing::ElementsAre(HasSubstr("fell behind")));

@@ -14,7 +14,8 @@ using testing::IsEmpty;
 using testing::SizeIs;
 
 /// Five frames are held. On blank frames, what is painted is what is hidden.
-const std::string kFill = "spoteffect effect=fill color=0xFFFFFF hold=200000000 margin=0.25";
+const std::string kFill =
+    "spoteffect effect=fill color=0xFFFFFF hold=200000000 margin=0.25 shape=box";
 const Object kFace = faceAt({100, 80, 40, 40});
 const Box kHidden{90, 70, 60, 60};
 const Box kAll = Box::of(kStage);
@@ -39,14 +40,12 @@ Scene cutTo(Scene scene) {
 TEST(SpotEffect, CoversAFaceFromBeforeItWasFound) {
   Harness harness(kFill, kGrayStage);
   push(harness, 7, sceneWith({}));
-  push(harness, 1, sceneWith({kFace}));
+  Scene found = sceneWith({kFace});
+  found.coverage.labels[0].period = 200ms;
+  push(harness, 1, found);
   harness.end();
-  const std::vector<Box> hidden = hiddenSoFar(harness);
-  ASSERT_THAT(hidden, SizeIs(8));
-  EXPECT_TRUE(hidden[1].empty());
-  for (int frame = 2; frame < 7; ++frame)
-    EXPECT_EQ(hull(hidden[frame], hidden[frame + 1].grown(1, 1)), hidden[frame]);
-  EXPECT_EQ(hidden[7], kHidden);
+  EXPECT_THAT(hiddenSoFar(harness),
+              ElementsAre(Box{}, Box{}, kHidden, kHidden, kHidden, kHidden, kHidden, kHidden));
 }
 
 TEST(SpotEffect, CoverStopsAtACut) {
@@ -213,7 +212,7 @@ TEST(SpotEffect, AFaceThatAppearsJustBeforeACutOrTheEndIsHidden) {
   ASSERT_THAT(facesIn(clear, size), ElementsAre(1));
 
   for (const char* effect : {"blur", "pixelate", "fill"}) {
-    // So slow a search cannot find the face in time by itself.
+    // A search that stayed so slow would not find the face in time.
     Harness harness(
         std::string("spotdetect search-period=50000000000 ! spoteffect effect=") + effect,
         videoCaps(size));

@@ -8,6 +8,7 @@ plugin_tests += {'names-elements': [['names_test.cpp'], []]}
 plugin_tests += {'live': [['live_test.cpp'], [test_packages['gstreamer-rtsp-server-1.0']]]}
 plugin_tests += {'spottrack-array': [['spottrack_array_test.cpp'], []]}
 plugin_tests += {'coverage': [['coverage_test.cpp', 'settings_test.cpp'], [network_detector_dep]]}
+plugin_tests += {'redaction': [['redaction_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'identify': [['identify_test.cpp'], [identity_dep, dependency('gdk-pixbuf-2.0', include_type: 'system')]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "network_detector/candidates.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "scene/selection.h"
+#include "search/verification_interval.h"
+
+namespace spot::network_detector {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Far above what a crowd needs.
+constexpr size_t kMostCandidates = 4096;
+/// Boxes that overlap by more show one object. Bodies in sight may overlap further than faces do.
+constexpr double kSameObject = 0.3;
+constexpr double kSameBody = 0.5;
+
+/// Between the patches of an object that moves by less than kLongestStride of its width meanwhile.
+constexpr Duration kPatchInterval = 120ms;
+constexpr float kLongestStride = 0.15F;
+/// Where no pass comes by, an object gets a crop of its own: this often if it is in sight, and if
+/// not.
+constexpr Duration kCropInterval = 1s;
+constexpr Duration kRetryInterval = 350ms;
+
+// Of a thorough search.
+/// A pass that scores an object higher by this much has a better box for it than its patches had.
+constexpr float kClearlyBetter = 0.1F;
+/// An object whose box overlaps its last by less is placed again at once, or its mask would lag.
+constexpr double kUnmoved = 0.55;
+/// What is added to a score for e times the area, and for being turned as most are.
+constexpr float kMeritOfArea = 0.15F;
+constexpr float kMeritOfCommonTurn = 0.04F;
+/// What a pass scores this high is reported, whatever the patches say.
+constexpr float kStandsAlone = 0.45F;
+
+}  // namespace
+
+void Candidates::age(Duration elapsed) {
+  for (Candidate& candidate : all_) {
+    candidate.sinceSeen += elapsed;
+    candidate.untilDue -= elapsed;
+    if (!candidate.seen)
+      candidate.patience -= elapsed;
+  }
+}
+
+void Candidates::clear() {
+  all_.clear();
+  commonTurn_ = {};
+}
+
+void Candidates::missIn(const BoxF& window) {
+  for (Candidate& candidate : all_) {
+    if (candidate.sinceSeen > 0s && window.contains(candidate.object.box.center())) {
+      candidate.seen = false;
+      candidate.untilDue = kRetryInterval;
+    }
+  }
+}
+
+void Candidates::offer(std::vector<Candidate> found) {
+  const size_t known = all_.size();
+  for (Candidate& fresh : found) {
+    Candidate* same = likeliest(fresh.object, known);
+    // The tracker pairs only equal labels.
+    if (same)
+      fresh.object.label = same->object.label;
+    if (!traits_.verifiesUpClose) {
+      // One that is cut off is only a reason to look there again.
+      fresh.seen = !fresh.cutOff;
+      fresh.untilDue = fresh.seen ? kCropInterval : kRetryInterval;
+    } else if (same && same->seen) {
+      if (!isNews(fresh, *same))
+        continue;
+      if (same->sinceSeen > 0s)
+        same->untilDue = 0s;
+    }
+    all_.push_back(std::move(fresh));
+  }
+}
+
+/// The one of the first `count` candidates that is likeliest to be `object`.
+Candidate* Candidates::likeliest(const Object& object, size_t count) {
+  Candidate* best = nullptr;
+  double most = kSameObject;
+  for (Candidate& candidate : std::span(all_).first(count)) {
+    const double common = iou(candidate.object.box, object.box);
+    if (common > most && confusable(candidate.object.label, object.label)) {
+      most = common;
+      best = &candidate;
+    }
+  }
+  return best;
+}
+
+/// Whether what a pass found is worth patches, though an object is known in much the same place.
+bool Candidates::isNews(const Candidate& fresh, const Candidate& known) const {
+  if (fresh.turn != known.turn)
+    return merit(fresh) > merit(known);
+  return thorough_ &&
+         (merit(fresh) > merit(known) + kClearlyBetter ||
+          (known.sinceSeen > 0s && iou(fresh.object.box, known.object.box) < kUnmoved));
+}
+
+void Candidates::take(Candidate& candidate, std::optional<Object> found, Pace pace) const {
+  const bool isNew = candidate.sinceSeen == 0s;
+  // A face that is blurred or half hidden may show best among its surroundings.
+  if (isNew && thorough_ && !candidate.cutOff && candidate.object.confidence >= kStandsAlone &&
+      (!found || found->confidence < candidate.object.confidence)) {
+    const float score = found ? found->confidence : traits_.faintest;
+    found.emplace(candidate.object).confidence = score;
+  }
+  candidate.seen = found.has_value();
+  candidate.untilDue = kPatchInterval;
+  if (!found) {
+    if (isNew)
+      candidate.patience = 0s;
+    return;
+  }
+  // Two views err less than one.
+  found->confidence = std::midpoint(candidate.object.confidence, found->confidence);
+  if (pace != Pace::OnTime || found->confidence < traits_.likely)
+    candidate.untilDue = 2 * kPatchInterval;
+  else if (isNew)
+    candidate.untilDue = 1ns;
+  else
+    candidate.untilDue = search::verificationInterval(
+        kPatchInterval, kLongestStride, candidate.object.box, found->box, candidate.sinceSeen);
+  candidate = {std::move(*found), candidate.turn, true, std::max(candidate.untilDue, 1ns)};
+}
+
+/// Shown a face the wrong way up, the network may be as sure of a part of it.
+float Candidates::merit(const Candidate& candidate) const {
+  const float score = candidate.object.confidence;
+  if (!thorough_)
+    return score;
+  return score + kMeritOfArea * float(std::log(candidate.object.box.area())) +
+         (candidate.turn == commonTurn_ ? kMeritOfCommonTurn : 0);
+}
+
+/// Of two candidates for one object, the fresher and then the better stays. A thorough search has
+/// just verified both.
+void Candidates::dropRepeats() {
+  std::erase_if(all_, [](const Candidate& candidate) { return candidate.patience <= 0s; });
+  std::ranges::stable_sort(all_, std::greater(), [&](const Candidate& candidate) {
+    return std::tuple(candidate.seen, thorough_ ? Duration{} : -candidate.sinceSeen,
+                      merit(candidate));
+  });
+  std::vector<Candidate> kept;
+  for (Candidate& candidate : all_) {
+    const double most = candidate.seen && !traits_.verifiesUpClose ? kSameBody : kSameObject;
+    if (std::ranges::none_of(kept, [&](const Candidate& better) {
+          const bool part = better.turn != candidate.turn &&
+                            better.object.box.contains(candidate.object.box.center());
+          return (part || iou(better.object.box, candidate.object.box) > most) &&
+                 confusable(better.object.label, candidate.object.label);
+        }))
+      kept.push_back(std::move(candidate));
+  }
+  all_ = std::move(kept);
+}
+
+bool Candidates::keepWithinLimit() {
+  if (all_.size() <= kMostCandidates)
+    return true;
+  all_.resize(kMostCandidates);
+  return false;
+}
+
+bool Candidates::updateCommonTurn() {
+  dropRepeats();
+  const Orientation common = std::ranges::max(kTurns, {}, [&](Orientation turn) {
+    return std::ranges::count_if(all_, [&](const Candidate& candidate) {
+      return candidate.seen && candidate.turn == turn &&
+             candidate.object.confidence >= traits_.sure;
+    });
+  });
+  if (common == kTurns[0] || common == commonTurn_)
+    return false;
+  commonTurn_ = common;
+  return true;
+}
+
+}  // namespace spot::network_detector

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// One object that redaction knows of: when it has a mask, and where.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "redaction/concealer.h"
+#include "redaction/exemptions.h"
+#include "redaction/trail.h"
+#include "scene/scene.h"
+
+namespace spot::redaction {
+
+struct MaskOptions {
+  float margin = 0;  ///< A share of an object's size, on each side.
+  ShapeChoice shape = ShapeChoice::Auto;
+};
+
+class Subject {
+ public:
+  /// The object of a held frame that stands for it.
+  struct Sighting {
+    Duration time{};
+    size_t index = 0;
+  };
+
+  /// Begins with `scene.objects[first.index]`.
+  Subject(const Scene& scene, const Sighting& first);
+
+  const std::string& label() const { return label_; }
+  const Trail& trail() const { return trail_; }
+  bool confirmed() const { return confirmed_; }
+  Duration lastSeen() const { return lastSeen_; }
+
+  /// Whether `object`, in the frame after the one at `before`, goes on from here without a break.
+  bool leadsTo(const Object& object, Duration before) const;
+  void add(const Object& object, const Sighting& sighting);
+  /// Takes in a second detection of it in the newest frame.
+  void addRepeat(const Object& object);
+  /// A tracker has seen it before its first detection.
+  void traceBack(Duration time, const BoxF& box);
+  /// It is `earlier` found again, and its trail reaches back to that one's last sighting.
+  void takeOver(Subject& earlier);
+
+  /// Moves on to the frame at `time`. False once it has no more masks to give.
+  bool advance(Duration time);
+  /// The next from that frame on, if there is one.
+  const Sighting* sighting() const { return sightings_.empty() ? nullptr : &sightings_.front(); }
+  /// Whether it has a mask at `time`, by what is known up to `newest`.
+  bool presentAt(Duration time, Duration newest) const;
+  Region maskAt(Duration time, const MaskOptions& options) const;
+
+  Treatment treatment = Treatment::Ignore;  ///< Of its latest sighting to be judged.
+  bool traced = false;                      ///< Whether it has been followed backwards.
+
+ private:
+  bool convincing() const;
+
+  std::string label_;
+  Trail trail_;
+  std::deque<Sighting> sightings_;
+  Duration firstSeen_;
+  Duration lastSeen_;
+  Duration unsearchedSince_;  ///< Before this time, a search had not found it.
+  std::optional<Duration> maskedFrom_;
+  std::optional<Duration> maskedUntil_;
+  float pictureSide_;  ///< The shorter.
+  bool confirmed_ = false;
+  int detections_ = 0;
+  float confidence_ = 0;  ///< The highest.
+  PointF up_{0, -1};      ///< Towards the top of a head.
+};
+
+}  // namespace spot::redaction

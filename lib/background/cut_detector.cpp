@@ -19,6 +19,9 @@ constexpr Duration kLongestFlash = 300ms;
 constexpr float kCutLikeness = 0.42F;
 /// ...which must have had this much: there are no cuts in snow.
 constexpr float kLeastUsualLikeness = 0.3F;
+/// In a run of photographs no two are alike either, but unlike snow their cells differ by this
+/// much.
+constexpr float kChangeOfPhotograph = 30;
 
 /// What is left inside letterbox and pillarbox bars, whose edges every shot would share.
 Box contentOf(Plane<const float> thumbnail) {
@@ -140,6 +143,13 @@ bool CutDetector::mostlyUnchanged() const {
   return changed < kLeastChanged * hull(current_.content, reference_.content).area();
 }
 
+float CutDetector::meanChange() const {
+  return std::transform_reduce(current_.levels.begin(), current_.levels.end(),
+                               reference_.levels.begin(), 0.F, std::plus(),
+                               [](float now, float before) { return std::abs(now - before); }) /
+         float(current_.levels.size());
+}
+
 bool CutDetector::burntOut() const {
   const auto usable = [](const Sketch& sketch) {
     return std::accumulate(sketch.usable.begin(), sketch.usable.end(), 0);
@@ -168,6 +178,8 @@ bool CutDetector::jumps(Duration elapsed) {
       likeness = std::max(likeness, likenessAt(shift));
       cut = likeness < kCutLikeness * usualLikeness_ && usualLikeness_ > kLeastUsualLikeness;
     }
+    if (usualLikeness_ <= kLeastUsualLikeness && likeness < kLeastUsualLikeness)
+      cut = meanChange() > kChangeOfPhotograph;
     usualLikeness_ += (likeness - usualLikeness_) / 2;
   }
   std::swap(reference_, current_);

@@ -51,6 +51,7 @@ class CutDetector {
   Shift bestShift() const;
   float likenessAt(Shift shift) const;
   bool mostlyUnchanged() const;
+  float meanChange() const;
   bool burntOut() const;
   bool jumps(Duration elapsed);
 

@@ -19,6 +19,9 @@ constexpr double kSameObject = 0.3;
 constexpr float kOutOfSight = 0.33F;
 /// Bounds a frame's cost when a crowd arrives at once. The rest wait for the next frames.
 constexpr int kMostTracedAtOnce = 8;
+/// A weak detection is checked on the frames after it, if its shot has this many, this close.
+constexpr int kFramesToCheck = 12;
+constexpr Duration kLongestIntervalToCheck = 250ms;
 /// After a gradual cut, both shots may show for this long.
 constexpr Duration kLongestMix = 1s;
 
@@ -55,6 +58,8 @@ class SubjectIndex {
 
 void Redactor::push(Duration elapsed, const Picture& picture, std::optional<Scene> scene) {
   now_ += elapsed;
+  interval_ = elapsed;
+  shotFrames_ = std::min(shotFrames_ + 1, kFramesToCheck);
   Held& frame = frames_.emplace_back(Held{now_, picture, std::move(scene)});
   if (!frame.scene)
     return;
@@ -195,6 +200,7 @@ Masks Redactor::pop(const Selection& selection, const MaskOptions& options) {
   subjects_.remove_if([&](const Subject& subject) { return over.contains(&subject); });
 
   const bool mixed = lastTransition_ && time < *lastTransition_ + kLongestMix;
+  const bool checkable = shotFrames_ == kFramesToCheck && interval_ <= kLongestIntervalToCheck;
   const Mapping& mapping = frames_.front().picture.mapping();
   std::map<Duration, std::vector<Treatment>> treatments;
   Masks masks;
@@ -205,7 +211,7 @@ Masks Redactor::pop(const Selection& selection, const MaskOptions& options) {
         ofFrame = exemptions_.judge(*frame.scene, frame.stretches, selection, mixed);
       subject.treatment = ofFrame[sighting->index];
     }
-    if (!subject.presentAt(time, now_))
+    if (!subject.presentAt(time, checkable))
       continue;
     const Region mask = subject.maskAt(time, options);
     if (subject.treatment == Treatment::Hide)
@@ -223,6 +229,7 @@ void Redactor::startShot() {
   followed_.clear();
   subjects_.clear();
   lastTransition_.reset();
+  shotFrames_ = 0;
   linker_ = {};
 }
 

@@ -79,6 +79,8 @@ class Redactor {
 
   std::deque<Held> frames_;
   Duration now_{};
+  int shotFrames_ = 0;                      ///< Counted as far as it matters.
+  Duration interval_{};                     ///< Between the newest two frames.
   std::optional<Duration> lastTransition_;  ///< The time of the last gradual cut.
   std::list<Subject> subjects_;
   std::map<Key, Subject*> followed_;

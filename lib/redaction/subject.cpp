@@ -14,21 +14,22 @@ using namespace std::chrono_literals;
 /// A mask comes this long before its object is first seen, and stays this long after it is last
 /// seen, so that a face that is missed for a moment does not blink.
 constexpr Duration kLead = 120ms;
-constexpr Duration kLinger = 400ms;
+constexpr Duration kLinger = 360ms;
 constexpr Duration kLingerInDoubt = 120ms;
 /// A box that overlaps the one before by less has jumped to another object.
 constexpr double kLeastIou = 0.1;
 
-/// One detection with this confidence is believed. Weaker ones must be repeated.
+/// One detection with this confidence is believed. A weaker one must be repeated, and the best of
+/// them must be likely.
 constexpr float kConvincing = 0.65F;
-constexpr int kRepeatsThatConvince = 3;
-/// A real object that spans this share of the picture's shorter side is never less sure than this.
-constexpr float kLargeShare = 0.12F;
-constexpr float kLeastConfidenceOfLarge = 0.5F;
+constexpr int kRepeatsThatConvince = 4;
+constexpr float kLikely = 0.5F;
+/// A real object that spans this share of the picture's shorter side is never less than likely.
+constexpr float kLargeShare = 0.2F;
 
 /// The box of a small or a doubtful object is less exact. It gets the margin of one that spans this
 /// share of the picture, and this many times the margin.
-constexpr float kLeastShareForMargin = 0.035F;
+constexpr float kLeastShareForMargin = 0.03F;
 constexpr float kMarginInDoubt = 1.5F;
 /// The box of a face that is turned aside is narrow, but the head is not.
 constexpr float kLeastBreadthOfHead = 0.72F;
@@ -86,6 +87,8 @@ void Subject::add(const Object& object, const Sighting& sighting) {
 }
 
 void Subject::addRepeat(const Object& object) {
+  if (object.origin == ObjectOrigin::Tracked && object.confidence < kConvincing)
+    return;
   trail_.append(trail_.end(), object.box);
   detections_ = std::max(detections_, 1);
   confidence_ = std::max(confidence_, object.confidence);
@@ -113,16 +116,16 @@ bool Subject::convincing() const {
   return confirmed_ || (detections_ > 0 && confidence_ >= kConvincing);
 }
 
-bool Subject::presentAt(Duration time, Duration newest) const {
+bool Subject::presentAt(Duration time, bool checkable) const {
   if (convincing()) {
     return time >= maskedFrom_.value_or(std::min(firstSeen_ - kLead, unsearchedSince_)) &&
            time <= maskedUntil_.value_or(lastSeen_ + (confirmed_ ? kLinger : kLingerInDoubt));
   }
-  // What is still in sight in the newest frame, as in a photograph, has had no time to be repeated.
-  const bool repeated = detections_ >= (lastSeen_ == newest ? 1 : kRepeatsThatConvince);
+  const bool likely = confidence_ >= kLikely;
   const bool large = trail_.newest().shorterSide() > kLargeShare * pictureSide_;
-  return repeated && (!large || confidence_ >= kLeastConfidenceOfLarge) &&
-         time >= firstSeen_ - kLead && time <= lastSeen_ + kLingerInDoubt;
+  const bool believed = checkable ? detections_ >= kRepeatsThatConvince && likely
+                                  : detections_ > 0 && (likely || !large);
+  return believed && time >= firstSeen_ - kLead && time <= lastSeen_ + kLingerInDoubt;
 }
 
 Region Subject::maskAt(Duration time, const MaskOptions& options) const {

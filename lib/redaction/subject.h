@@ -48,8 +48,8 @@ class Subject {
   bool advance(Duration time);
   /// The next from that frame on, if there is one.
   const Sighting* sighting() const { return sightings_.empty() ? nullptr : &sightings_.front(); }
-  /// Whether it has a mask at `time`, by what is known up to `newest`.
-  bool presentAt(Duration time, Duration newest) const;
+  /// Whether it has a mask at `time`. It is `checkable` if there were frames to detect it again in.
+  bool presentAt(Duration time, bool checkable) const;
   Region maskAt(Duration time, const MaskOptions& options) const;
 
   Treatment treatment = Treatment::Ignore;  ///< Of its latest sighting to be judged.

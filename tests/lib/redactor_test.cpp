@@ -182,18 +182,18 @@ TEST(Redactor, BridgesAGapAndLetsGoOfWhatHasLeft) {
   for (const int id : {1, 0}) {
     const Object face = objectAt(300, id);
     EXPECT_EQ(chart(masksOf(film({{2, {face}}, {12, {}}, {2, {face}}, {14, {}}}))),
-              "##########################....");
+              "#########################.....");
   }
   EXPECT_EQ(
       chart(masksOf(film({{2, {objectAt(300)}}, {14, {in(ObjectState::Lost, objectAt(300))}}}))),
-      "############....");
+      "###########.....");
 }
 
 TEST(Redactor, ALostTrackThatIsDetectedIsHiddenBeforeItIsTakenUpAgain) {
   Object glimpse = in(ObjectState::Lost, objectAt(300));
   glimpse.origin = ObjectOrigin::Detected;
   EXPECT_EQ(chart(masksOf(film({{16, {in(ObjectState::Lost, objectAt(300))}}, {1, {glimpse}}}))),
-            "###########..####");
+            "##########...####");
 }
 
 TEST(Redactor, ATrackFoundElsewhereIsCoveredThereToo) {
@@ -202,17 +202,22 @@ TEST(Redactor, ATrackFoundElsewhereIsCoveredThereToo) {
   EXPECT_EQ(chart(masks, objectAt(600).box), "##");
 }
 
-TEST(Redactor, ADoubtfulDetectionIsHiddenOnceItIsRepeatedUnlessItIsLarge) {
-  Object small = in(ObjectState::Tentative, objectAt(300), 0.4F);
-  const Object large = small;
-  small.box.width = small.box.height = 40;
-  const auto chartOf = [](const Object& object, int times) {
-    return chart(masksOf(film({{5, {}}, {times, {object}}, {5, {}}})), object.box);
+TEST(Redactor, ADoubtfulDetectionMustBeRepeatedWhereThereIsTime) {
+  const auto chartOf = [](float confidence, int times) {
+    return chart(masksOf(film(
+        {{8, {}}, {times, {in(ObjectState::Tentative, objectAt(300), confidence)}}, {5, {}}})));
   };
-  EXPECT_EQ(chartOf(small, 1), "...........");
-  EXPECT_EQ(chartOf(small, 3), "..#########..");
-  EXPECT_EQ(chartOf(large, 3), ".............");
-  EXPECT_EQ(chart(masksOf({sceneOf({small})}), small.box), "#");
+  EXPECT_EQ(chartOf(0.7F, 1), ".....#######..");
+  EXPECT_EQ(chartOf(0.55F, 3), "................");
+  EXPECT_EQ(chartOf(0.55F, 4), ".....##########..");
+  EXPECT_EQ(chartOf(0.4F, 4), ".................");
+}
+
+TEST(Redactor, InAPhotographADoubtfulDetectionIsHiddenUnlessItIsLarge) {
+  Object face = in(ObjectState::Tentative, objectAt(300), 0.4F);
+  EXPECT_EQ(chart(masksOf({sceneOf({face})})), "#");
+  face.box = face.box.grown(50, 50);
+  EXPECT_EQ(chart(masksOf({sceneOf({face})})), ".");
 }
 
 TEST(Redactor, AMaskIsSteadierThanItsBoxes) {

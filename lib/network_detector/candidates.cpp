@@ -35,12 +35,15 @@ constexpr double kUnmoved = 0.55;
 /// What is added to a score for e times the area, and for being turned as most are.
 constexpr float kMeritOfArea = 0.15F;
 constexpr float kMeritOfCommonTurn = 0.04F;
-/// What a pass scores this high is reported, whatever the patches say.
-constexpr float kStandsAlone = 0.45F;
+/// What a pass scores this far above the least is reported, whatever the patches say.
+constexpr float kStandsAlone = 0.08F;
+/// A shot may be a photograph, whose faces get no other chance, for this long.
+constexpr Duration kShortShot = 500ms;
 
 }  // namespace
 
 void Candidates::age(Duration elapsed) {
+  shotAge_ = shotAge_ ? *shotAge_ + elapsed : Duration{};
   for (Candidate& candidate : all_) {
     candidate.sinceSeen += elapsed;
     candidate.untilDue -= elapsed;
@@ -51,7 +54,12 @@ void Candidates::age(Duration elapsed) {
 
 void Candidates::clear() {
   all_.clear();
+  shotAge_.reset();
   commonTurn_ = {};
+}
+
+float Candidates::leastScore() const {
+  return thorough_ && shotAge_ < kShortShot ? traits_.faintest : traits_.faint;
 }
 
 void Candidates::missIn(const BoxF& window) {
@@ -110,9 +118,10 @@ bool Candidates::isNews(const Candidate& fresh, const Candidate& known) const {
 void Candidates::take(Candidate& candidate, std::optional<Object> found, Pace pace) const {
   const bool isNew = candidate.sinceSeen == 0s;
   // A face that is blurred or half hidden may show best among its surroundings.
-  if (isNew && thorough_ && !candidate.cutOff && candidate.object.confidence >= kStandsAlone &&
+  if (isNew && thorough_ && !candidate.cutOff &&
+      candidate.object.confidence >= leastScore() + kStandsAlone &&
       (!found || found->confidence < candidate.object.confidence)) {
-    const float score = found ? found->confidence : traits_.faintest;
+    const float score = found ? found->confidence : leastScore();
     found.emplace(candidate.object).confidence = score;
   }
   candidate.seen = found.has_value();

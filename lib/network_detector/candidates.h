@@ -35,6 +35,8 @@ class Candidates {
   std::span<Candidate> all() { return all_; }
   void age(Duration elapsed);
   void clear();
+  /// What is worth a second view.
+  float leastScore() const;
 
   /// A pass that has the last word has been over `window`. What it found there comes next.
   void missIn(const BoxF& window);
@@ -59,6 +61,7 @@ class Candidates {
   const Traits& traits_;
   bool thorough_;
   std::vector<Candidate> all_;
+  std::optional<Duration> shotAge_;
   Orientation commonTurn_;
 };
 

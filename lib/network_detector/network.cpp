@@ -29,8 +29,8 @@ constexpr Traits kYunet = {.file = "yunet_n_320_320.onnx",
                            .verifiesUpClose = true,
                            .refreshPeriod = 1s,
                            .boxError = 0.05F,
-                           .faintest = 0.3F,
-.faint = 0.4F,
+                           .faintest = 0.27F,
+                           .faint = 0.4F,
                            .neutral = 0.57F,
                            .likely = 0.6F,
                            .sure = 0.75F};
@@ -44,7 +44,7 @@ constexpr Traits kYolox = {.file = "yolox_nano.onnx",
                            .refreshPeriod = 4s,
                            .boxError = 0.03F,
                            .faintest = 0.25F,
-.faint = 0.25F,
+                           .faint = 0.25F,
                            .neutral = 0.35F,
                            .likely = 0.45F,
                            .sure = 0.75F};
@@ -199,7 +199,8 @@ std::vector<Object> bestOfEach(std::vector<Object> objects) {
 }  // namespace
 
 std::vector<Object> Network::find(network::Runner& runner, const Picture& picture,
-                                  const BoxF& window, Size input, Orientation turn, float least) const {
+                                  const BoxF& window, Size input, Orientation turn,
+                                  float least) const {
   const Mapping turning(picture.size(), 1, turn);
   const BoxF seen = turning.toPicture(window);
   std::vector<Object> objects =
@@ -211,7 +212,8 @@ std::vector<Object> Network::find(network::Runner& runner, const Picture& pictur
   return objects;
 }
 
-std::vector<Object> Network::decode(std::span<const Head> heads, const BoxF& window, float least) const {
+std::vector<Object> Network::decode(std::span<const Head> heads, const BoxF& window,
+                                    float least) const {
   std::vector<Object> objects;
   for (const Head& head : heads) {
     const size_t first = objects.size();

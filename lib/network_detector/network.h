@@ -30,11 +30,11 @@ struct Traits {
   float boxError;  ///< As in Object.
 
   // Scores.
-  float faintest; ///< Worth a second view in a thorough search.
-  float faint;    ///< Worth a second view.
-  float neutral;  ///< Enough to keep a track going.
-  float likely;   ///< Enough to confirm one, when it is repeated.
-  float sure;     ///< Needs no second view.
+  float faintest;  ///< Worth a second view in a thorough search of a photograph.
+  float faint;     ///< Worth a second view.
+  float neutral;   ///< Enough to keep a track going.
+  float likely;    ///< Enough to confirm one, when it is repeated.
+  float sure;      ///< Needs no second view.
 };
 
 /// A model, loaded for some of its labels.
@@ -46,7 +46,8 @@ class Network {
   const std::vector<std::string>& labels() const { return labels_; }
   const std::shared_ptr<const network::Model>& model() const { return model_; }
 
-  /// The objects with a score of `least` or more in a pass over `window`, resampled to `input` and then turned. They are in picture coordinates, the best first and each once.
+  /// The objects with a score of `least` or more in a pass over `window`, resampled to `input` and
+  /// then turned. They are in picture coordinates, the best first and each once.
   std::vector<Object> find(network::Runner& runner, const Picture& picture, const BoxF& window,
                            Size input, Orientation turn, float least) const;
 
@@ -56,12 +57,14 @@ class Network {
       : traits_(traits), labels_(std::move(labels)), model_(std::move(model)) {}
 
   /// Appends the objects of one head, with its cells as the unit.
-  virtual void decodeHead(const network::Head& head, float least, std::vector<Object>& objects) const = 0;
+  virtual void decodeHead(const network::Head& head, float least,
+                          std::vector<Object>& objects) const = 0;
   /// Leaves only objects with one of labels().
   virtual void relabel(std::vector<Object>& /*objects*/) const {}
 
  private:
-  std::vector<Object> decode(std::span<const network::Head> heads, const BoxF& window, float least) const;
+  std::vector<Object> decode(std::span<const network::Head> heads, const BoxF& window,
+                             float least) const;
 
   const Traits& traits_;
   std::vector<std::string> labels_;

@@ -47,7 +47,6 @@ class NetworkDetector final : public search::Detector {
       : network_(std::move(network)),
         traits_(network_->traits()),
         thorough_(thorough && traits_.leastThoroughSide > 0),
-        leastScore_(thorough_ ? traits_.faintest : traits_.faint),
         candidates_(traits_, thorough_) {}
 
   std::vector<std::string> labels() const override { return network_->labels(); }
@@ -112,7 +111,7 @@ class NetworkDetector final : public search::Detector {
     runner_.emplace(network_->model(), workers_);
     verifiers_.clear();
     for (int worker = 0; worker < workers.count(); ++worker)
-      verifiers_.emplace_back(*network_, leastScore_);
+      verifiers_.emplace_back(*network_);
   }
 
   static std::vector<Box> regionsOf(const search::Request& request, size_t level) {
@@ -178,7 +177,7 @@ class NetworkDetector final : public search::Detector {
   void pass(const Picture& picture, size_t level, const Box& crop, Orientation turn) {
     const BoxF window = levels_[level].toPicture(crop);
     // Each further turn is a further chance to be wrong.
-    const float least = isUsual(turn) ? leastScore_ : traits_.likely;
+    const float least = isUsual(turn) ? candidates_.leastScore() : traits_.likely;
     std::vector<Candidate> found;
     for (Object& object :
          network_->find(*runner_, picture, window, {crop.width, crop.height}, turn, least)) {
@@ -202,9 +201,10 @@ class NetworkDetector final : public search::Detector {
     }
     frame.workers.forEach(int(due.size()), [&](int index, int worker) {
       Candidate& candidate = *due[index];
-      candidates_.take(
-          candidate, verifiers_[worker].verify(frame.picture, candidate.object.box, candidate.turn),
-          frame.pace);
+      candidates_.take(candidate,
+                       verifiers_[worker].verify(frame.picture, candidate.object.box,
+                                                 candidate.turn, candidates_.leastScore()),
+                       frame.pace);
     });
   }
 
@@ -239,7 +239,6 @@ class NetworkDetector final : public search::Detector {
   std::shared_ptr<const Network> network_;
   const Traits& traits_;
   bool thorough_;
-  float leastScore_;
   search::SizeRange sizes_;
   std::vector<Level> levels_;
   Candidates candidates_;

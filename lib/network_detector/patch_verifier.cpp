@@ -33,11 +33,12 @@ float scoreOf(const std::optional<Object>& found) { return found ? found->confid
 
 BoxF PatchVerifier::areaAround(const BoxF& box) { return windowOf(kQuick, box); }
 
-std::optional<Object> PatchVerifier::verify(const Picture& picture, const BoxF& box, Orientation turn) {
+std::optional<Object> PatchVerifier::verify(const Picture& picture, const BoxF& box,
+                                            Orientation turn, float leastScore) {
   const Traits& traits = network_.traits();
   const auto findOn = [&](Patch patch) {
-    const std::vector<Object> found =
-        network_.find(runner_, picture, windowOf(patch, box), {patch.side, patch.side}, turn, leastScore_);
+    const std::vector<Object> found = network_.find(runner_, picture, windowOf(patch, box),
+                                                    {patch.side, patch.side}, turn, leastScore);
     const auto nearest = std::ranges::max_element(
         found, {}, [&](const Object& object) { return iou(object.box, box); });
     const bool same = nearest != found.end() && iou(nearest->box, box) >= kLeastIou;

@@ -12,15 +12,15 @@ namespace spot::network_detector {
 class PatchVerifier {
  public:
   /// `network` must outlive it.
-  PatchVerifier(const Network& network, float leastScore) : network_(network), leastScore_(leastScore), runner_(network.model()) {}
+  explicit PatchVerifier(const Network& network) : network_(network), runner_(network.model()) {}
 
   /// The part of the picture that it searches at the least.
   static BoxF areaAround(const BoxF& box);
-  std::optional<Object> verify(const Picture& picture, const BoxF& box, Orientation turn);
+  std::optional<Object> verify(const Picture& picture, const BoxF& box, Orientation turn,
+                               float leastScore);
 
  private:
   const Network& network_;
-  float leastScore_;
   network::Runner runner_;
 };
 

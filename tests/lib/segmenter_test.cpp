@@ -159,6 +159,15 @@ TEST(Cuts, AreNotFastPans) {
   }
 }
 
+TEST(Cuts, LieBetweenAllOfARunOfPhotographs) {
+  Shots photographs;
+  for (const char* name :
+       {"building.jpg", "fruits.jpg", "home.jpg", "baboon.jpg", "board.jpg", "messi5.jpg"})
+    photographs.push_back(lumaOf(name, {.size = {320, 240}}).at(0));
+  EXPECT_THAT(cutsIn(6, [&](int i) { return photographs[i]; }),
+              testing::IsSupersetOf({1, 2, 3, 4, 5}));
+}
+
 TEST(Cuts, AreNotSnowOrAnArrivalOnABlankBackdrop) {
   cv::RNG random(2);
   const cv::Mat blank(180, 320, CV_8U, 128);

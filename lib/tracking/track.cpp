@@ -49,6 +49,12 @@ constexpr double kLeftShare = 0.5;
 constexpr double kLeavingShare = 0.1;
 constexpr Duration kSoon = 300ms;
 
+/// A filter rests for this long at most, while its target moves by this share of its size and was
+/// placed this recently.
+constexpr Duration kLongestRest = 90ms;
+constexpr float kLongestStrideAtRest = 0.2F;
+constexpr Duration kRecentFix = 400ms;
+
 constexpr double kAppearanceSeconds = 1.5;
 
 bool isLeaving(Trajectory trajectory, Size picture) {
@@ -123,12 +129,27 @@ void Track::predict(Duration elapsed) {
   searchLag_ += elapsed;
   sinceFix_ += elapsed;
   measurement_.reset();
+  resting_ = false;
   origin_ = ObjectOrigin::Tracked;
+}
+
+/// A slow target in plain view, which a detector keeps placing, need not be measured on each frame.
+bool Track::predictable() const {
+  const float moved = std::hypot(box().center().x - steppedAt_.center().x,
+                                 box().center().y - steppedAt_.center().y);
+  return !givenByUser() && state_ == ObjectState::Confirmed && occlusion_ == Occlusion::Clear &&
+         misses_ == 0 && filterConfidence_ >= kInPlainView && sinceFix_ < kRecentFix &&
+         sinceStep_ < kLongestRest && moved < kLongestStrideAtRest * box().shorterSide();
 }
 
 void Track::step(const Picture& picture) {
   if (!filterStarted_)
     return;
+  resting_ = predictable();
+  if (resting_) {
+    measurement_ = {box(), filterConfidence_};
+    return;
+  }
   filter_->step(picture, sinceStep_);
   filterConfidence_ = filter_->confidence();
   measurement_ = {carried(filter_->box(), trajectory_.expectedFilterBox(), box()),
@@ -141,7 +162,7 @@ void Track::follow(Occlusion occlusion) {
   owed_ +=
       inSeconds(elapsed_) *
       (occlusion == Occlusion::Clear ? std::lerp(kCostOutOfView, 1.0, trust) : kCostWhenOccluded);
-  if (!measurement_)
+  if (!measurement_ || resting_)
     return;
 
   const bool seen = occlusion != Occlusion::Full && trust > 0;
@@ -245,6 +266,9 @@ bool Track::review(Size picture, Duration memory) {
 }
 
 void Track::learn(const Picture& picture) {
+  if (filterStarted_ && resting_)
+    return;
+  steppedAt_ = box();
   if (state_ != ObjectState::Lost) {
     teachFilter(picture);
     teachAppearance(picture);
@@ -273,7 +297,7 @@ void Track::teachAppearance(const Picture& picture) {
     appearance_.emplace(picture, box());
     appearanceSeconds_ = inSeconds(kNominalFramePeriod);
   } else if (occlusion_ == Occlusion::Clear && filterConfidence_ >= kInPlainView) {
-    const double seconds = inSeconds(elapsed_);
+    const double seconds = inSeconds(sinceStep_);
     appearanceSeconds_ = std::min(appearanceSeconds_ + seconds, kAppearanceSeconds);
     appearance_->blend({picture, box()}, float(std::min(seconds / appearanceSeconds_, 1.0)));
   }

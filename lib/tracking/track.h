@@ -76,6 +76,7 @@ class Track {
  private:
   void weigh(const Object& detection, float weight);
   void fix(const Object& detection);
+  bool predictable() const;
   float confidence() const;
   bool outOfSight(Size picture) const;
   void teachFilter(const Picture& picture);
@@ -97,12 +98,14 @@ class Track {
   bool filterStarted_ = false;
   float filterConfidence_ = 1;
   Duration sinceStep_{};
+  BoxF steppedAt_;        ///< Its box on the frame of the last step.
   Duration unseenFor_{};  ///< By the filter and the detector both.
   Duration lostFor_{};
 
   // This frame.
   Duration elapsed_{};
   std::optional<Measurement> measurement_;
+  bool resting_ = false;  ///< Its filter was not stepped, and the measurement is the prediction.
   Occlusion occlusion_ = Occlusion::Clear;
   ObjectOrigin origin_ = ObjectOrigin::Tracked;
 

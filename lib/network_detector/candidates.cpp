@@ -82,10 +82,10 @@ void Candidates::offer(std::vector<Candidate> found) {
       // One that is cut off is only a reason to look there again.
       fresh.seen = !fresh.cutOff;
       fresh.untilDue = fresh.seen ? kCropInterval : kRetryInterval;
-    } else if (same && same->seen) {
+    } else if (same) {
       if (!isNews(fresh, *same))
         continue;
-      if (same->sinceSeen > 0s)
+      if (same->seen && same->sinceSeen > 0s)
         same->untilDue = 0s;
     }
     all_.push_back(std::move(fresh));
@@ -108,6 +108,11 @@ Candidate* Candidates::likeliest(const Object& object, size_t count) {
 
 /// Whether what a pass found is worth patches, though an object is known in much the same place.
 bool Candidates::isNews(const Candidate& fresh, const Candidate& known) const {
+  // Each frame's pass would bring up the same faint pattern.
+  if (thorough_ && fresh.object.confidence < traits_.likely && known.sinceSeen > 0s)
+    return false;
+  if (!known.seen)
+    return true;
   if (fresh.turn != known.turn)
     return merit(fresh) > merit(known);
   return thorough_ &&
@@ -128,7 +133,7 @@ void Candidates::take(Candidate& candidate, std::optional<Object> found, Pace pa
   candidate.untilDue = kPatchInterval;
   if (!found) {
     if (isNew)
-      candidate.patience = 0s;
+      candidate.patience = thorough_ ? kPatchInterval : 0s;
     return;
   }
   // Two views err less than one.

@@ -20,7 +20,7 @@ constexpr float kSizeSlack = 1.15F;
 constexpr int kLeastChange = 3;
 /// A face that fades in changes too slowly for the mask, and must be found while frames are held.
 constexpr Duration kThoroughRefreshPeriod = 400ms;
-/// The input that a frame may spend on small changes at the finest level, at once.
+/// The input that a nominal frame may spend on small changes at the finest level, at once.
 constexpr double kSmallChanges = 256 * 192;
 
 /// The index of the confirmed person on whose shoulders `face` sits best, or -1.
@@ -126,13 +126,13 @@ class NetworkDetector final : public search::Detector {
     return turn == kTurns[0] || turn == candidates_.commonTurn();
   }
 
-  /// Each frame's changes are searched in the usual turns. The other turns, and large changes at
+  /// Each frame's changes are searched in the usual turns. Other turns, coarser levels, and large changes at
   /// the finest level, wait for their share of the period.
   void searchThoroughly(const search::Request& request) {
     const search::FrameContext& frame = request.frame;
     for (size_t level = 1; level < levels_.size(); ++level) {
-      const std::vector<Box> now = levels_[level].crops(regionsOf(request, level));
       const std::vector<Box> due = levels_[level].crops(request.regions[level]);
+      const std::vector<Box> now = level == 1 ? levels_[level].crops(regionsOf(request, level)) : due;
       for (const Orientation turn : kTurns)
         run(frame, level, isUsual(turn) ? now : due, turn);
     }
@@ -141,8 +141,9 @@ class NetworkDetector final : public search::Detector {
     const Level& finest = levels_[0];
     if (candidates_.updateCommonTurn())
       run(frame, 0, finest.crops({&finest.grid().positions, 1}), candidates_.commonTurn());
+    const double budget = kSmallChanges * std::min(inNominalFrames(frame.elapsed), 1.0);
     std::vector<Box> crops = finest.crops(request.regions[0]);
-    for (const Box& crop : finest.smallestCrops(request.changed[0], kSmallChanges)) {
+    for (const Box& crop : finest.smallestCrops(request.changed[0], budget)) {
       if (std::ranges::none_of(crops, [&](const Box& due) { return hull(due, crop) == due; }))
         crops.push_back(crop);
     }

@@ -128,11 +128,13 @@ std::vector<Level> levelsFor(const Traits& traits, Size picture, search::SizeRan
 int leastThoroughSize(int least) { return least * kSmallFace / kPlainFace; }
 
 std::vector<Level> thoroughLevelsFor(const Traits& traits, Size picture, search::SizeRange sizes) {
-  const auto from = [&](int side) {
-    return levelsFrom(float(side) / traits.leastThoroughSide, traits, picture, sizes.most);
+  // The finest level comes by again within the period, so the next can do with less.
+  constexpr float kShrunk = 0.8F;
+  const auto from = [&](int side, float inputSide) {
+    return levelsFrom(float(side) / inputSide, traits, picture, sizes.most);
   };
-  std::vector<Level> levels = from(std::max(sizes.least, kPlainFace));
-  levels.insert(levels.begin(), from(leastThoroughSize(sizes.least)).front());
+  std::vector<Level> levels = from(std::max(sizes.least, kPlainFace), kShrunk * traits.leastThoroughSide);
+  levels.insert(levels.begin(), from(leastThoroughSize(sizes.least), traits.leastThoroughSide).front());
   return levels;
 }
 

@@ -48,7 +48,7 @@ std::vector<Level> levelsFor(const Traits& traits, Size picture, search::SizeRan
 
 /// The side of the smallest face that a thorough search looks for, where `least` was asked for.
 int leastThoroughSize(int least);
-/// The first is for the smallest faces. The others are cheap enough for every frame.
+/// The first is for the smallest faces. The second is cheap enough for every frame.
 std::vector<Level> thoroughLevelsFor(const Traits& traits, Size picture, search::SizeRange sizes);
 
 }  // namespace spot::network_detector

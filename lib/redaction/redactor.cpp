@@ -184,7 +184,7 @@ std::optional<Shortfall> Redactor::shortfallOf(const std::string& label) const {
     }
     if (frame.time - *searched->lag >= frames_.front().time)
       return std::nullopt;
-    shortfall = {Shortfall::Cause::Unfinished, label, std::max(searched->period, *searched->lag)};
+    shortfall = {Shortfall::Cause::Unfinished, label, std::max(searched->period, *searched->lag), *searched->lag > searched->period && searched->period > 0s};
   }
   return shortfall;
 }

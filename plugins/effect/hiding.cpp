@@ -99,8 +99,11 @@ void Hiding::releaseOldest() {
 }
 
 /// Of an oldest frame that is to be hidden whole. A file that another set-up would mend is refused.
-void Hiding::report(const Shortfall& shortfall) {
+void Hiding::report(Shortfall shortfall) {
   const Timing timing = held_.front().timing();
+  // A late stream's search takes longer than its period, which a longer hold would not mend.
+  if (shortfall.cause == Shortfall::Cause::Unfinished && element_.live() && shortfall.stretched)
+    shortfall.cause = Shortfall::Cause::Skipped;
   const std::string text = "The frame at " + std::to_string(timing.streamTime / 1ms) +
                            " ms was not searched. " + causeAndRemedy(shortfall, options_.hold);
   GST_DEBUG_OBJECT(element_.owner(), "%s", text.c_str());

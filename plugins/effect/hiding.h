@@ -37,7 +37,7 @@ class Hiding {
 
   bool oldestIsDue() const;
   void releaseOldest();
-  void report(const redaction::Shortfall& shortfall);
+  void report(redaction::Shortfall shortfall);
 
   VideoElement& element_;
   Options options_;

@@ -19,8 +19,7 @@ constexpr double kCrossingShare = 0.25;
 constexpr Duration kSlowestEmbedding = 80ms;
 constexpr Duration kFastestEmbedding = 20ms;
 constexpr Duration kRound = 160ms;
-/// After a gradual cut a face may be a blend of two for this long, and is checked this often.
-constexpr Duration kLongestMix = 1s;
+/// After a gradual cut a face may be a blend of two, and is checked this often.
 constexpr Duration kIntervalInMix = 80ms;
 /// The cost of finding a view, in embeddings.
 constexpr double kLookCost = 0.06;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "network_detector/patch_verifier.h"
 #include "tracking/rates.h"
 
 namespace spot::identity {
@@ -11,8 +12,7 @@ namespace {
 
 using tracking::ramp;
 
-constexpr Size kPatch{96, 96};
-constexpr float kPatchSpan = 1.6F;  ///< In the face's longer sides.
+constexpr network_detector::Patch kPatch{96, 1.6F};
 constexpr double kLeastIou = 0.3;
 
 // A view is good from the middle of each of these ranges.
@@ -59,13 +59,8 @@ std::vector<Object> ViewFinder::detect(const Picture& picture, const BoxF& windo
 }
 
 std::optional<Object> ViewFinder::verify(const Picture& picture, const BoxF& box) {
-  const float side = kPatchSpan * box.longerSide();
-  const std::vector<Object> faces = detect(picture, boxAround(box.center(), side, side), kPatch);
-  const auto nearest =
-      std::ranges::max_element(faces, {}, [&](const Object& face) { return iou(face.box, box); });
-  if (nearest == faces.end() || iou(nearest->box, box) < kLeastIou)
-    return std::nullopt;
-  return *nearest;
+  return network_detector::nearestTo(
+      box, detect(picture, kPatch.around(box), {kPatch.side, kPatch.side}), kLeastIou);
 }
 
 std::optional<View> ViewFinder::find(const Picture& picture, const BoxF& box) {

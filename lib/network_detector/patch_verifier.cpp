@@ -7,11 +7,6 @@
 namespace spot::network_detector {
 namespace {
 
-struct Patch {
-  int side;    ///< In input pixels.
-  float span;  ///< In the object's longer sides.
-};
-
 constexpr Patch kQuick{64, 1.6F};
 /// A second chance for an object that the quick patch leaves in doubt.
 constexpr Patch kWide{96, 2};
@@ -23,26 +18,28 @@ constexpr float kSureOfLarge = 0.8F;
 constexpr float kDoubtOfLarge = 0.05F;
 constexpr double kLeastIou = 0.15;
 
-BoxF windowOf(Patch patch, const BoxF& box) {
-  return boxAround(box.center(), patch.span * box.longerSide(), patch.span * box.longerSide());
-}
-
 float scoreOf(const std::optional<Object>& found) { return found ? found->confidence : 0; }
 
 }  // namespace
 
-BoxF PatchVerifier::areaAround(const BoxF& box) { return windowOf(kQuick, box); }
+std::optional<Object> nearestTo(const BoxF& box, const std::vector<Object>& found,
+                                double leastIou) {
+  const auto nearest = std::ranges::max_element(
+      found, {}, [&](const Object& object) { return iou(object.box, box); });
+  const bool same = nearest != found.end() && iou(nearest->box, box) >= leastIou;
+  return same ? std::optional(*nearest) : std::nullopt;
+}
+
+BoxF PatchVerifier::areaAround(const BoxF& box) { return kQuick.around(box); }
 
 std::optional<Object> PatchVerifier::verify(const Picture& picture, const BoxF& box,
                                             Orientation turn, float leastScore) {
   const Traits& traits = network_.traits();
   const auto findOn = [&](Patch patch) {
-    const std::vector<Object> found = network_.find(runner_, picture, windowOf(patch, box),
-                                                    {patch.side, patch.side}, turn, leastScore);
-    const auto nearest = std::ranges::max_element(
-        found, {}, [&](const Object& object) { return iou(object.box, box); });
-    const bool same = nearest != found.end() && iou(nearest->box, box) >= kLeastIou;
-    return same ? std::optional(*nearest) : std::nullopt;
+    return nearestTo(box,
+                     network_.find(runner_, picture, patch.around(box), {patch.side, patch.side},
+                                   turn, leastScore),
+                     kLeastIou);
   };
 
   const bool large = box.longerSide() > kLargeSide;

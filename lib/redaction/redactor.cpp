@@ -22,8 +22,6 @@ constexpr int kMostTracedAtOnce = 8;
 /// A weak detection is checked on the frames after it, if its shot has this many, this close.
 constexpr int kFramesToCheck = 12;
 constexpr Duration kLongestIntervalToCheck = 250ms;
-/// After a gradual cut, both shots may show for this long.
-constexpr Duration kLongestMix = 1s;
 
 /// Finds subjects by their newest boxes.
 class SubjectIndex {
@@ -184,7 +182,8 @@ std::optional<Shortfall> Redactor::shortfallOf(const std::string& label) const {
     }
     if (frame.time - *searched->lag >= frames_.front().time)
       return std::nullopt;
-    shortfall = {Shortfall::Cause::Unfinished, label, std::max(searched->period, *searched->lag), *searched->lag > searched->period && searched->period > 0s};
+    shortfall = {Shortfall::Cause::Unfinished, label, std::max(searched->period, *searched->lag),
+                 *searched->lag > searched->period && searched->period > 0s};
   }
   return shortfall;
 }

@@ -58,6 +58,9 @@ struct Object {
   bool operator==(const Object&) const = default;
 };
 
+/// After a gradual cut, both shots may show for this long.
+inline constexpr Duration kLongestMix = std::chrono::seconds(1);
+
 struct Scene {
   Size size;  ///< Of the frame or picture that all coordinates refer to.
   std::vector<Object> objects;

@@ -69,7 +69,8 @@ void Redactor::push(Duration elapsed, const Picture& picture, std::optional<Scen
 
   int traced = 0;
   for (Subject& subject : subjects_) {
-    if (subject.confirmed() && !subject.traced && traced < kMostTracedAtOnce) {
+    const bool believed = subject.confirmed() || (subject.repeated() && subject.label() != "face");
+    if (believed && !subject.traced && traced < kMostTracedAtOnce) {
       subject.traced = true;
       traced += subject.trail().start() > frames_.front().time;
       traceBack(subject);

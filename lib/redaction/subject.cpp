@@ -19,8 +19,8 @@ constexpr Duration kLingerInDoubt = 120ms;
 /// A box that overlaps the one before by less has jumped to another object.
 constexpr double kLeastIou = 0.1;
 
-/// One detection with this confidence is believed. A weaker one must be repeated, and the best of
-/// them must be likely.
+/// One detection with this confidence is believed. A weaker one must be repeated, and for a face,
+/// which many patterns faintly resemble, the best of them must be likely.
 constexpr float kConvincing = 0.65F;
 constexpr int kRepeatsThatConvince = 4;
 constexpr float kLikely = 0.5F;
@@ -112,6 +112,10 @@ bool Subject::advance(Duration time) {
   return time <= std::max(trail_.end(), lastSeen_ + kLinger);
 }
 
+bool Subject::repeated() const {
+  return detections_ >= kRepeatsThatConvince && (confidence_ >= kLikely || label_ != "face");
+}
+
 bool Subject::convincing() const {
   return confirmed_ || (detections_ > 0 && confidence_ >= kConvincing);
 }
@@ -121,10 +125,9 @@ bool Subject::presentAt(Duration time, bool checkable) const {
     return time >= maskedFrom_.value_or(std::min(firstSeen_ - kLead, unsearchedSince_)) &&
            time <= maskedUntil_.value_or(lastSeen_ + (confirmed_ ? kLinger : kLingerInDoubt));
   }
-  const bool likely = confidence_ >= kLikely;
   const bool large = trail_.newest().shorterSide() > kLargeShare * pictureSide_;
-  const bool believed = checkable ? detections_ >= kRepeatsThatConvince && likely
-                                  : detections_ > 0 && (likely || !large);
+  const bool believed =
+      repeated() || (!checkable && detections_ > 0 && (confidence_ >= kLikely || !large));
   return believed && time >= firstSeen_ - kLead && time <= lastSeen_ + kLingerInDoubt;
 }
 

@@ -32,6 +32,8 @@ class Subject {
   const std::string& label() const { return label_; }
   const Trail& trail() const { return trail_; }
   bool confirmed() const { return confirmed_; }
+  /// Whether it has been detected often enough to be believed, however weakly.
+  bool repeated() const;
   Duration lastSeen() const { return lastSeen_; }
 
   /// Whether `object`, in the frame after the one at `before`, goes on from here without a break.

@@ -27,8 +27,8 @@ struct Floors {
 };
 
 constexpr Floors kFloors[] = {
-    {"cascade", "detector=cascade", 0.88, 0.95, 1, 0.97, 4.8, 0.45, 0.64},
-    {"network", "detector=network", 0.93, 0.95, 1, 0.97, 3.6, 0.7, 0.8},
+    {"cascade", "detector=cascade", 0.88, 0.95, 1, 0.97, 3.4, 0.45, 0.64},
+    {"network", "detector=network", 0.93, 0.95, 1, 0.99, 3.0, 0.7, 0.8},
 };
 
 void PrintTo(const Floors& floors, std::ostream* out) { *out << floors.name; }

@@ -211,6 +211,8 @@ TEST(Redactor, ADoubtfulDetectionMustBeRepeatedWhereThereIsTime) {
   EXPECT_EQ(chartOf(0.55F, 3), "................");
   EXPECT_EQ(chartOf(0.55F, 4), ".....##########..");
   EXPECT_EQ(chartOf(0.4F, 4), ".................");
+  const Object car = in(ObjectState::Tentative, objectAt(300, 1, "car"), 0.4F);
+  EXPECT_EQ(chart(masksOf(film({{8, {}}, {4, {car}}, {5, {}}}))), ".....##########..");
 }
 
 TEST(Redactor, InAPhotographADoubtfulDetectionIsHiddenUnlessItIsLarge) {

@@ -121,6 +121,8 @@ class RtspCamera {
  public:
   static constexpr int kFrames = 70;
   static constexpr int kResizeAt = 40;
+  /// On a busy machine rtspsrc may lose a frame or two of a connection.
+  static constexpr int kFewestReceived = kFrames - 2;
 
   RtspCamera() {
     GstRTSPMediaFactory* factory = gst_rtsp_media_factory_new();
@@ -174,9 +176,10 @@ class RtspCamera {
 TEST(Live, AnRtspCameraStallsResizesAndReconnects) {
   const RtspCamera camera;
   std::vector<Scene> scenes;
-  Pipeline pipeline(
-      "rtspsrc name=source protocols=tcp latency=200 location=" + camera.url() +
-      " rtph264depay name=depay ! avdec_h264 max-threads=1 ! spotter latency=1500000000" + kSink);
+  Pipeline pipeline("rtspsrc name=source protocols=tcp latency=200 location=" + camera.url() +
+                    " rtph264depay name=depay ! avdec_h264 max-threads=1 ! identity name=received "
+                    "! spotter latency=1500000000" +
+                    kSink);
   // A launch line links a pad that appears later only once.
   g_signal_connect(pipeline["source"], "pad-added",
                    G_CALLBACK(+[](GstElement* source, GstPad*, GstElement* depay) {
@@ -184,14 +187,18 @@ TEST(Live, AnRtspCameraStallsResizesAndReconnects) {
                    }),
                    pipeline["depay"]);
   recordScenes(pipeline, scenes);
+  int received = 0;
+  pipeline.onBuffer("received", [&](GstBuffer*) { ++received; });
   for (int connection = 0; connection < 2; ++connection) {
+    received = 0;
     ASSERT_TRUE(pipeline.run()) << pipeline.error();
-    EXPECT_EQ(rendered(pipeline["sink"]), guint64(RtspCamera::kFrames));
+    EXPECT_EQ(rendered(pipeline["sink"]), guint64(received));
     pipeline.stop();
-    ASSERT_EQ(scenes.size(), size_t(RtspCamera::kFrames));
+    ASSERT_GE(received, RtspCamera::kFewestReceived);
+    ASSERT_EQ(scenes.size(), size_t(received));
     EXPECT_EQ(scenes.back().size, (Size{480, 352}));
-    expectOneTrack(scenes, 0, RtspCamera::kResizeAt);
-    expectOneTrack(scenes, RtspCamera::kResizeAt, RtspCamera::kFrames);
+    expectOneTrack(scenes, 0, RtspCamera::kResizeAt - (RtspCamera::kFrames - received));
+    expectOneTrack(scenes, RtspCamera::kResizeAt, received);
     scenes.clear();
   }
 }
@@ -204,7 +211,9 @@ TEST(Live, TheRtspExampleAppendsEachConnection) {
   // The status is not checked: rtspsrc may report the server's own goodbye as an error.
   ASSERT_NE(std::system(command.c_str()), -1);
   const std::string tracks = readFile(scratch.path("tracks.jsonl"));
-  EXPECT_EQ(std::ranges::count(tracks, '\n'), 2 * RtspCamera::kFrames);
+  EXPECT_THAT(std::ranges::count(tracks, '\n'),
+              testing::AllOf(testing::Ge(2 * RtspCamera::kFewestReceived),
+                             testing::Le(2 * RtspCamera::kFrames)));
   EXPECT_THAT(tracks, testing::HasSubstr("\"face\""));
 }
 

@@ -63,7 +63,8 @@ void Candidate::take(const Score& score) {
 
   interval_ = scores_ < kScoresKept || misses_ == 1 ? kInterval / 2 : kInterval;
   if (seen()) {
-    interval_ = search::verificationInterval(interval_, kLongestStride, pose_.box, score.pose.box, sinceScored_);
+    interval_ = search::verificationInterval(interval_, kLongestStride, pose_.box, score.pose.box,
+                                             sinceScored_);
     pose_ = score.pose;
   }
   sinceScored_ = 0s;

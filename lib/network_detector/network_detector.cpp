@@ -126,13 +126,14 @@ class NetworkDetector final : public search::Detector {
     return turn == kTurns[0] || turn == candidates_.commonTurn();
   }
 
-  /// Each frame's changes are searched in the usual turns. Other turns, coarser levels, and large changes at
-  /// the finest level, wait for their share of the period.
+  /// Each frame's changes are searched in the usual turns. Other turns, coarser levels, and large
+  /// changes at the finest level, wait for their share of the period.
   void searchThoroughly(const search::Request& request) {
     const search::FrameContext& frame = request.frame;
     for (size_t level = 1; level < levels_.size(); ++level) {
       const std::vector<Box> due = levels_[level].crops(request.regions[level]);
-      const std::vector<Box> now = level == 1 ? levels_[level].crops(regionsOf(request, level)) : due;
+      const std::vector<Box> now =
+          level == 1 ? levels_[level].crops(regionsOf(request, level)) : due;
       for (const Orientation turn : kTurns)
         run(frame, level, isUsual(turn) ? now : due, turn);
     }

@@ -133,8 +133,10 @@ std::vector<Level> thoroughLevelsFor(const Traits& traits, Size picture, search:
   const auto from = [&](int side, float inputSide) {
     return levelsFrom(float(side) / inputSide, traits, picture, sizes.most);
   };
-  std::vector<Level> levels = from(std::max(sizes.least, kPlainFace), kShrunk * traits.leastThoroughSide);
-  levels.insert(levels.begin(), from(leastThoroughSize(sizes.least), traits.leastThoroughSide).front());
+  std::vector<Level> levels =
+      from(std::max(sizes.least, kPlainFace), kShrunk * traits.leastThoroughSide);
+  levels.insert(levels.begin(),
+                from(leastThoroughSize(sizes.least), traits.leastThoroughSide).front());
   return levels;
 }
 

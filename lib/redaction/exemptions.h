@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Who may stay in the clear. An id or a name vouches for a face only while nothing casts doubt on it.
+// Who may stay in the clear. An id or a name vouches for a face only while nothing casts doubt on
+// it.
 #pragma once
 
 #include <map>

@@ -29,7 +29,7 @@ struct Shortfall {
 
   Cause cause = Cause::NoDetector;
   std::string label{};
-  Duration holdNeeded{};  ///< For an unfinished search to finish.
+  Duration holdNeeded{};   ///< For an unfinished search to finish.
   bool stretched = false;  ///< It takes longer than it should.
 };
 

@@ -73,8 +73,9 @@ bool Subject::leadsTo(const Object& object, Duration before) const {
 
 void Subject::add(const Object& object, const Sighting& sighting) {
   trail_.append(sighting.time, object.box);
-  // Whoever wrote a file meant each of its boxes.
-  confirmed_ |= object.state != ObjectState::Tentative || object.origin == ObjectOrigin::Imported;
+  // Whoever wrote a file meant each of its boxes, and meant them to end where they do.
+  imported_ = object.origin == ObjectOrigin::Imported;
+  confirmed_ |= object.state != ObjectState::Tentative || imported_;
   if (!inSight(object))
     return;
   if (sighting.time > lastSeen_)
@@ -122,8 +123,9 @@ bool Subject::convincing() const {
 
 bool Subject::presentAt(Duration time, bool checkable) const {
   if (convincing()) {
+    const Duration linger = imported_ ? 0s : confirmed_ ? kLinger : kLingerInDoubt;
     return time >= maskedFrom_.value_or(std::min(firstSeen_ - kLead, unsearchedSince_)) &&
-           time <= maskedUntil_.value_or(lastSeen_ + (confirmed_ ? kLinger : kLingerInDoubt));
+           time <= maskedUntil_.value_or(lastSeen_ + linger);
   }
   const bool large = trail_.newest().shorterSide() > kLargeShare * pictureSide_;
   const bool believed =

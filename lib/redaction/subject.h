@@ -70,6 +70,7 @@ class Subject {
   std::optional<Duration> maskedUntil_;
   float pictureSide_;  ///< The shorter.
   bool confirmed_ = false;
+  bool imported_ = false;
   int detections_ = 0;
   float confidence_ = 0;  ///< The highest.
   PointF up_{0, -1};      ///< Towards the top of a head.

@@ -25,7 +25,8 @@ class Trail {
 
   /// Beyond either end, the box goes on as it was moving.
   BoxF at(Duration time) const;
-  /// The same without jitter. It is never smaller, and lies off by no more than `slack` of its size.
+  /// The same without jitter. It is never smaller, and lies off by no more than `slack` of its
+  /// size.
   BoxF steadyAt(Duration time, float slack) const;
 
  private:

@@ -52,7 +52,7 @@ constexpr Duration kSoon = 300ms;
 /// A filter rests for this long at most, while its target moves by this share of its size and was
 /// placed this recently.
 constexpr Duration kLongestRest = 90ms;
-constexpr float kLongestStrideAtRest = 0.2F;
+constexpr float kLongestStrideAtRest = 0.04F;
 constexpr Duration kRecentFix = 400ms;
 
 constexpr double kAppearanceSeconds = 1.5;
@@ -137,7 +137,8 @@ void Track::predict(Duration elapsed) {
 bool Track::predictable() const {
   const float moved = std::hypot(box().center().x - steppedAt_.center().x,
                                  box().center().y - steppedAt_.center().y);
-  return !givenByUser() && state_ == ObjectState::Confirmed && occlusion_ == Occlusion::Clear &&
+  const bool velocityKnown = appearanceSeconds_ >= inSeconds(kRecentFix);
+  return velocityKnown && state_ == ObjectState::Confirmed && occlusion_ == Occlusion::Clear &&
          misses_ == 0 && filterConfidence_ >= kInPlainView && sinceFix_ < kRecentFix &&
          sinceStep_ < kLongestRest && moved < kLongestStrideAtRest * box().shorterSide();
 }

@@ -30,7 +30,7 @@ constexpr float kLargeShare = 0.2F;
 /// The box of a small or a doubtful object is less exact. It gets the margin of one that spans this
 /// share of the picture, and this many times the margin.
 constexpr float kLeastShareForMargin = 0.03F;
-constexpr float kMarginInDoubt = 1.5F;
+constexpr float kMarginInDoubt = 2;
 /// The box of a face that is turned aside is narrow, but the head is not.
 constexpr float kLeastBreadthOfHead = 0.72F;
 /// A face's box ends at the chin but leaves out the hair, so this share of the margin below it goes

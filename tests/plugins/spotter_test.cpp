@@ -63,7 +63,7 @@ TEST(Spotter, AnalysisPassesOnTheSameUnchangedMemoryAfterATee) {
 
 /// GStreamer 1.22's launch-line parser keeps a reference to each child whose property it sets.
 void dropParsersReference(GstElement* child) {
-  if (GST_OBJECT_REFCOUNT_VALUE(child) > 1)
+  if constexpr (!GST_CHECK_VERSION(1, 23, 0))
     gst_object_unref(child);
 }
 

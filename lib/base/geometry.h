@@ -108,4 +108,11 @@ double iou(const BasicBox<T>& a, const BasicBox<T>& b) {
   return common > 0 ? common / (a.area() + b.area() - common) : 0.0;
 }
 
+/// Intersection over the smaller box, in 0..1.
+template <typename T>
+double overlapCoefficient(const BasicBox<T>& a, const BasicBox<T>& b) {
+  const double common = intersection(a, b).area();
+  return common > 0 ? common / std::min(a.area(), b.area()) : 0.0;
+}
+
 }  // namespace spot

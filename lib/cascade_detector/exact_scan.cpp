@@ -43,8 +43,7 @@ std::vector<ScanJob> exactScanJobs(const ObjectClass& objectClass, const Pyramid
 bool sameObject(const BoxF& a, const BoxF& b) {
   constexpr double kLeastOverlap = 0.3;
   constexpr double kLeastShareOfSmaller = 0.6;
-  return iou(a, b) > kLeastOverlap ||
-         intersection(a, b).area() > kLeastShareOfSmaller * std::min(a.area(), b.area());
+  return iou(a, b) > kLeastOverlap || overlapCoefficient(a, b) > kLeastShareOfSmaller;
 }
 
 std::vector<Object> objectsOf(const ObjectClass& objectClass, std::span<const ScanJob> jobs,

@@ -39,7 +39,7 @@ double budgetOf(const Step& step, std::size_t waiting) {
 
 bool cross(const Object& a, const Object& b) {
   return &a != &b && b.state != ObjectState::Lost &&
-         intersection(a.box, b.box).area() > kCrossingShare * std::min(a.box.area(), b.box.area());
+         overlapCoefficient(a.box, b.box) > kCrossingShare;
 }
 
 }  // namespace

@@ -88,8 +88,7 @@ std::vector<View> ViewFinder::findAll(const Picture& picture) {
       if (!face || face->confidence < kSureScore || face->box.longerSide() <= kLeastSide)
         continue;
       if (std::ranges::none_of(views, [&](const View& other) {
-            return intersection(other.box, face->box).area() >
-                   kSameFace * std::min(other.box.area(), face->box.area());
+            return overlapCoefficient(other.box, face->box) > kSameFace;
           }))
         views.push_back(viewOf(*face, size));
     }

@@ -68,6 +68,8 @@ struct Scene {
   bool cut = false;  ///< This frame starts a new shot.
   /// The cut is a dissolve, a wipe or a fade, so the frames on both sides of it show both shots.
   bool gradual = false;
+  /// The window that this frame was cut from, in the pixels of the frame before it was reframed.
+  std::optional<Box> crop{};
 
   std::vector<PointF> particles;  ///< A sample of the trackers' particles, for diagnostic views.
 

@@ -15,8 +15,6 @@ using namespace std::chrono_literals;
 
 /// Two boxes with one label that overlap this much show one object.
 constexpr double kSameObject = 0.3;
-/// Below this confidence a filter no longer sees its target.
-constexpr float kOutOfSight = 0.33F;
 /// Bounds a frame's cost when a crowd arrives at once. The rest wait for the next frames.
 constexpr int kMostTracedAtOnce = 8;
 /// A weak detection is checked on the frames after it, if its shot has this many, this close.
@@ -56,8 +54,8 @@ class SubjectIndex {
 
 void Redactor::push(Duration elapsed, const Picture& picture, std::optional<Scene> scene) {
   now_ += elapsed;
-  interval_ = elapsed;
-  shotFrames_ = std::min(shotFrames_ + 1, kFramesToCheck);
+  closeFrames_ =
+      elapsed <= kLongestIntervalToCheck ? std::min(closeFrames_ + 1, kFramesToCheck) : 0;
   Held& frame = frames_.emplace_back(Held{now_, picture, std::move(scene)});
   if (!frame.scene)
     return;
@@ -69,8 +67,7 @@ void Redactor::push(Duration elapsed, const Picture& picture, std::optional<Scen
 
   int traced = 0;
   for (Subject& subject : subjects_) {
-    const bool believed = subject.confirmed() || (subject.repeated() && subject.label() != "face");
-    if (believed && !subject.traced && traced < kMostTracedAtOnce) {
+    if (subject.worthTracing() && !subject.traced && traced < kMostTracedAtOnce) {
       subject.traced = true;
       traced += subject.trail().start() > frames_.front().time;
       traceBack(subject);
@@ -135,7 +132,7 @@ void Redactor::traceBack(Subject& subject) {
     const Duration step = frame->time - frame[-1].time;
     --frame;
     filter->step(frame->picture, step);
-    if (filter->confidence() < kOutOfSight)
+    if (filter->confidence() < tracking::TargetFilter::kOutOfSight)
       return;
     const auto earlier = std::ranges::find_if(subjects_, [&](const Subject& other) {
       return other.lastSeen() == frame->time && other.label() == subject.label() &&
@@ -200,7 +197,7 @@ Masks Redactor::pop(const Selection& selection, const MaskOptions& options) {
   subjects_.remove_if([&](const Subject& subject) { return over.contains(&subject); });
 
   const bool mixed = lastTransition_ && time < *lastTransition_ + kLongestMix;
-  const bool checkable = shotFrames_ == kFramesToCheck && interval_ <= kLongestIntervalToCheck;
+  const bool checkable = closeFrames_ == kFramesToCheck;
   const Mapping& mapping = frames_.front().picture.mapping();
   std::map<Duration, std::vector<Treatment>> treatments;
   Masks masks;
@@ -211,13 +208,13 @@ Masks Redactor::pop(const Selection& selection, const MaskOptions& options) {
         ofFrame = exemptions_.judge(*frame.scene, frame.stretches, selection, mixed);
       subject.treatment = ofFrame[sighting->index];
     }
-    if (!subject.presentAt(time, checkable))
+    if (subject.treatment == Treatment::Ignore || !subject.presentAt(time, checkable))
       continue;
     const Region mask = subject.maskAt(time, options);
     if (subject.treatment == Treatment::Hide)
       masks.regions.push_back(
           {mapping.toFrame(mask.area), mapping.toFrame(mask.object), mask.shape, mask.yields});
-    else if (subject.treatment == Treatment::Spare && subject.label() == "face" && !mask.yields)
+    else if (subject.isFace() && !mask.yields)
       masks.keptClear.push_back({mapping.toFrame(mask.object)});
   }
   frames_.pop_front();
@@ -229,7 +226,7 @@ void Redactor::startShot() {
   followed_.clear();
   subjects_.clear();
   lastTransition_.reset();
-  shotFrames_ = 0;
+  closeFrames_ = 0;
   linker_ = {};
 }
 

@@ -80,8 +80,7 @@ class Redactor {
 
   std::deque<Held> frames_;
   Duration now_{};
-  int shotFrames_ = 0;                      ///< Counted as far as it matters.
-  Duration interval_{};                     ///< Between the newest two frames.
+  int closeFrames_ = 0;  ///< In a row, of this shot. Counted as far as it matters.
   std::optional<Duration> lastTransition_;  ///< The time of the last gradual cut.
   std::list<Subject> subjects_;
   std::map<Key, Subject*> followed_;

@@ -114,7 +114,7 @@ bool Subject::advance(Duration time) {
 }
 
 bool Subject::repeated() const {
-  return detections_ >= kRepeatsThatConvince && (confidence_ >= kLikely || label_ != "face");
+  return detections_ >= kRepeatsThatConvince && (confidence_ >= kLikely || !isFace());
 }
 
 bool Subject::convincing() const {
@@ -134,9 +134,8 @@ bool Subject::presentAt(Duration time, bool checkable) const {
 }
 
 Region Subject::maskAt(Duration time, const MaskOptions& options) const {
-  const bool face = label_ == "face";
   BoxF object = trail_.steadyAt(time, kSlack * options.margin);
-  if (face) {
+  if (isFace()) {
     const float breadth = kLeastBreadthOfHead * object.longerSide();
     object = boxAround(object.center(), std::max(object.width, breadth),
                        std::max(object.height, breadth));
@@ -146,9 +145,9 @@ Region Subject::maskAt(Duration time, const MaskOptions& options) const {
   const PointF margin{share * std::max(object.width, least),
                       share * std::max(object.height, least)};
   Region region{object.grown(margin.x, margin.y), object};
-  if (options.shape == ShapeChoice::Oval || (options.shape == ShapeChoice::Auto && face))
+  if (options.shape == ShapeChoice::Oval || (options.shape == ShapeChoice::Auto && isFace()))
     region.shape = Shape::Oval;
-  if (face && region.shape == Shape::Oval) {
+  if (isFace() && region.shape == Shape::Oval) {
     region.area.x += kRaised * margin.x * up_.x;
     region.area.y += kRaised * margin.y * up_.y;
   }

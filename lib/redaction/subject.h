@@ -30,10 +30,11 @@ class Subject {
   Subject(const Scene& scene, const Sighting& first);
 
   const std::string& label() const { return label_; }
+  bool isFace() const { return label_ == "face"; }
   const Trail& trail() const { return trail_; }
   bool confirmed() const { return confirmed_; }
-  /// Whether it has been detected often enough to be believed, however weakly.
-  bool repeated() const;
+  /// A filter would follow a false face as readily as a true one.
+  bool worthTracing() const { return confirmed_ || (repeated() && !isFace()); }
   Duration lastSeen() const { return lastSeen_; }
 
   /// Whether `object`, in the frame after the one at `before`, goes on from here without a break.
@@ -58,6 +59,8 @@ class Subject {
   bool traced = false;                      ///< Whether it has been followed backwards.
 
  private:
+  /// Whether it has been detected often enough to be believed, however weakly.
+  bool repeated() const;
   bool convincing() const;
 
   std::string label_;

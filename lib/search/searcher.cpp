@@ -84,13 +84,13 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
 
   const Duration elapsed = std::exchange(sinceLatest_, {}) + frame.elapsed;
   latest_.clear();
+  const std::vector<Regions> changed = changedNow();
+  const background::Motion* changes =
+      budget.unseenFrames ? changes_.changesIn(*budget.unseenFrames) : nullptr;
   for (size_t i = 0; i < detectors_.size(); ++i) {
-    const std::vector<std::vector<Box>> changed = changedNow(i);
-    const background::Motion* changes =
-        budget.unseenFrames ? changes_.changesIn(*budget.unseenFrames) : nullptr;
     Findings found = detectors_[i]->detect({{frame.picture, elapsed, frame.pace, frame.workers},
                                             plans_[i].plan(budget, changes),
-                                            changed,
+                                            changed[i],
                                             schedule_.period(),
                                             scene});
     counts.windowsEvaluated += found.windowsEvaluated;
@@ -108,13 +108,17 @@ SearchCounts Searcher::search(const FrameContext& frame, const background::Motio
   return counts;
 }
 
-std::vector<std::vector<Box>> Searcher::changedNow(size_t detector) {
+/// For each detector, what changed in this frame, if the search is thorough.
+std::vector<Searcher::Regions> Searcher::changedNow() {
+  std::vector<Regions> changed(plans_.size());
   if (!options_.thorough)
-    return {};
+    return changed;
   FrameBudget all;
   all.due.length = ScanSlice::kCycle;
-  const auto regions = plans_[detector].plan(all, changes_.changesIn(1));
-  return {regions.begin(), regions.end()};
+  const background::Motion* changes = changes_.changesIn(1);
+  for (size_t i = 0; i < plans_.size(); ++i)
+    std::ranges::copy(plans_[i].plan(all, changes), std::back_inserter(changed[i]));
+  return changed;
 }
 
 void Searcher::layOut(const Mapping& mapping) {

@@ -42,8 +42,10 @@ class Searcher {
   void finishCycle() { schedule_.finishCycle(); }
 
  private:
+  using Regions = std::vector<std::vector<Box>>;  ///< For each of a detector's grids.
+
   void layOut(const Mapping& mapping);
-  std::vector<std::vector<Box>> changedNow(size_t detector);
+  std::vector<Regions> changedNow();
   void skip(Duration elapsed, Scene& scene);
   void completeCoverage(const FrameBudget& budget, int leastSize, Coverage& coverage) const;
 

@@ -27,6 +27,10 @@ struct FilterOptions {
 /// hidden. Different targets' filters run on different threads at once.
 class TargetFilter {
  public:
+  /// Below this confidence() a filter is not to be followed: a target that is half hidden already
+  /// pulls it astray.
+  static constexpr float kOutOfSight = 0.33F;
+
   virtual ~TargetFilter() = default;
 
   /// Takes what is in `box` as the target. Called again, it starts afresh.

@@ -11,8 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// TargetFilter::confidence() promises less, but a half-hidden target already pulls a filter astray.
-constexpr float kGone = 0.33F;
 constexpr float kInPlainView = 0.7F;
 /// How much of a filter's word is taken while another target is in its box.
 constexpr float kTrustWhenOccluded = 0.7F;
@@ -64,7 +62,9 @@ bool isLeaving(Trajectory trajectory, Size picture) {
 }
 
 /// 0 for a filter's confidence when its target is gone, and 1 when it is in plain view.
-float visibility(float confidence) { return ramp(confidence, kGone, kInPlainView); }
+float visibility(float confidence) {
+  return ramp(confidence, TargetFilter::kOutOfSight, kInPlainView);
+}
 
 /// `box` moved and scaled as `from` would have to be to become `to`.
 BoxF carried(const BoxF& box, const BoxF& from, const BoxF& to) {
@@ -279,7 +279,7 @@ void Track::learn(const Picture& picture) {
 
 void Track::teachFilter(const Picture& picture) {
   const bool hidden = occlusion_ == Occlusion::Full;
-  const bool inView = filterConfidence_ > kGone;
+  const bool inView = filterConfidence_ > TargetFilter::kOutOfSight;
   if (!filterStarted_ || (origin_ != ObjectOrigin::Tracked && !hidden &&
                           (!inView || iou(filter_->box(), box()) < kLeastFilterIou))) {
     filter_->start(picture, box());

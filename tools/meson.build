@@ -13,4 +13,36 @@ executable('array-kernel-example', 'array_kernel_example.cpp', dependencies: lin
 if get_option('plugins').allowed()
   element_reference = executable('element-reference', 'element_reference.cpp',
     dependencies: gstreamer_dep, build_by_default: false)
+
+  command_sources = [
+    'command/console.cpp',
+    'command/elements.cpp',
+    'command/interruption.cpp',
+    'command/main.cpp',
+    'command/manual.cpp',
+    'command/output_file.cpp',
+    'command/pipeline.cpp',
+    'command/subcommand.cpp',
+  ]
+  command_needs = [
+    element_dep,
+  ]
+  # The command finds its libraries and its plugin from where it is, so an installation can be moved.
+  libraries_from_programs = get_option('prefix') / get_option('libdir')
+  if not import('fs').is_absolute(get_option('libdir')) and get_option('bindir') == 'bin'
+    libraries_from_programs = '..' / get_option('libdir')
+  endif
+  spotter = executable('spotter', command_sources,
+    cpp_args: [
+      '-DVERSION="@0@"'.format(meson.project_version()),
+      '-DSPOT_PLUGINS_FROM_PROGRAMS="@0@"'.format(libraries_from_programs / 'gstreamer-1.0'),
+    ],
+    dependencies: command_needs,
+    install: true,
+    install_rpath: '$ORIGIN' / libraries_from_programs,
+  )
+  if meson.can_run_host_binaries()
+    man_page = custom_target(output: 'spotter.1', command: [spotter, '--man-page'], capture: true,
+      install: true, install_dir: get_option('mandir') / 'man1')
+  endif
 endif

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Making elements, and setting them up from what users type. All of these throw Error.
+#pragma once
+
+#include <gst/gst.h>
+
+#include <string>
+#include <vector>
+
+#include "base/owned.h"
+
+namespace spot::command {
+
+using plugin::CapsPtr;
+using plugin::ObjectPtr;
+using ElementPtr = ObjectPtr<GstElement>;
+
+/// Loads the plugin that was built or installed with this program, whatever the registry has.
+void startGStreamer();
+
+ElementPtr makeElement(const std::string& factory);
+
+/// A bin from a launch line, with a pad for each end that is loose. Users' text goes in through
+/// setProperty(), or launchValue().
+ElementPtr makeChain(const std::string& description);
+
+/// `text` as the value of a property in a launch line.
+std::string launchValue(const std::string& text);
+
+/// The element of that name, which `bin` owns.
+GstElement* childOf(GstElement* bin, const char* name);
+
+/// `name` may reach into a bin, as in "finder::detect::min-size". Text is taken as it stands.
+void setProperty(GstElement* element, const std::string& name, const std::string& value);
+
+/// Each setting is PROPERTY=VALUE.
+void setProperties(GstElement* element, const std::vector<std::string>& settings);
+
+}  // namespace spot::command

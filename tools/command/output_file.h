@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "command/subcommand.h"
+
+namespace spot::command {
+
+inline constexpr Option kForceOption{"force", nullptr, "Replace files that exist"};
+
+/// A file that is written under a temporary name beside its own, and gets that only once it is
+/// whole. One that was not committed is removed.
+class OutputFile {
+ public:
+  /// Throws Error if it is one of `inputs`, exists and `force` is not set, or cannot be written.
+  OutputFile(std::filesystem::path path, bool force,
+             const std::vector<std::filesystem::path>& inputs);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Where to write. It exists, and has the same extension.
+  const std::filesystem::path& temporary() const { return temporary_; }
+
+  /// Throws Error.
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+  bool force_;
+};
+
+}  // namespace spot::command

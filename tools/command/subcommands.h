@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Each is defined in the file of its name, and listed in main.cpp.
+#pragma once
+
+#include "command/subcommand.h"
+
+namespace spot::command {}  // namespace spot::command

@@ -39,6 +39,13 @@ void appendBox(std::string& line, const BoxF& box) {
   appendList(line, std::array{box.x, box.y, box.width, box.height}, appendNumber);
 }
 
+void appendBoxKeys(std::string& line, const Box& box) {
+  appendInteger(line += R"("x":)", box.x);
+  appendInteger(line += R"(,"y":)", box.y);
+  appendInteger(line += R"(,"width":)", box.width);
+  appendInteger(line += R"(,"height":)", box.height);
+}
+
 void appendCoverage(std::string& line, const LabelCoverage& searched) {
   (line += R"({"label":)") += jsonString(searched.label);
   if (searched.lag)
@@ -73,11 +80,7 @@ void appendObject(std::string& line, const Object& object, Size frame, Detail de
     line += ',';
   }
   (line += R"("label":)") += jsonString(object.label);
-  const Box box = wholePixels(object.box, frame);
-  appendInteger(line += R"(,"x":)", box.x);
-  appendInteger(line += R"(,"y":)", box.y);
-  appendInteger(line += R"(,"width":)", box.width);
-  appendInteger(line += R"(,"height":)", box.height);
+  appendBoxKeys(line += ',', wholePixels(object.box, frame));
   line += R"(,"confidence":)";
   if (detail == Detail::Exact)
     appendNumber(line, object.confidence);
@@ -103,6 +106,10 @@ std::string headOf(const Record& record) {
   line += record.scene.cut ? R"(,"cut":true)" : R"(,"cut":false)";
   if (record.scene.gradual)
     line += R"(,"gradual":true)";
+  if (record.scene.crop) {
+    appendBoxKeys(line += R"(,"crop":{)", *record.scene.crop);
+    line += '}';
+  }
   if (!record.source.empty())
     (line += R"(,"source":)") += jsonString(record.source);
   if (record.utc) {

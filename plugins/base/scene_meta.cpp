@@ -100,6 +100,8 @@ std::optional<Scene> readScene(GstBuffer* buffer) {
   scene.size = {meta->width, meta->height};
   scene.cut = meta->cut;
   scene.gradual = meta->gradual;
+  if (const auto crop = convertBox<BoxF>(meta->crop); !crop.empty())
+    scene.crop = rounded(crop);
   for (const GstSpotObject& object : itemsOf<GstSpotObject>(meta->objects))
     scene.objects.push_back(readObject(object));
   for (const GstSpotCoverage& coverage : itemsOf<GstSpotCoverage>(meta->coverage))
@@ -120,6 +122,7 @@ void writeScene(GstBuffer* buffer, Scene scene) {
       gst_buffer_add_spot_objects_meta(buffer, scene.size.width, scene.size.height);
   meta->cut = scene.cut;
   meta->gradual = scene.gradual;
+  meta->crop = convertBox<GstSpotBox>(toFloat(scene.crop.value_or(Box{})));
   for (const Object& object : scene.objects)
     append(meta->objects, toMeta(object));
   for (const LabelCoverage& coverage : scene.coverage.labels)

@@ -115,6 +115,7 @@ static gboolean objects_meta_transform(GstBuffer* buffer, GstMeta* from,
     return FALSE;
   copy->cut = meta->cut;
   copy->gradual = meta->gradual;
+  copy->crop = meta->crop;
   copy->n_own_analytics = meta->n_own_analytics;
   g_array_append_vals(copy->objects, meta->objects->data, meta->objects->len);
   for (guint i = 0; i < meta->coverage->len; i++) {

@@ -127,6 +127,8 @@ typedef struct {
  * @objects: (element-type GstSpotObject): the objects
  * @coverage: (element-type GstSpotCoverage): what has been searched for
  * @particles: (element-type GstSpotPoint): a sample of the trackers' particles
+ * @crop: the window that spotframe cut this frame from, in whole pixels of spotframe's input, so
+ *   scaling does not change it; empty if the frame was not reframed
  *
  * The record of an analysed frame. It is there even when no object is.
  */
@@ -139,10 +141,11 @@ typedef struct {
   GArray* objects;
   GArray* coverage;
   GArray* particles;
+  GstSpotBox crop;
 
   /*< private >*/
   gsize n_own_analytics; /* The length of the analytics meta, if all of it came from here. */
-  gpointer _gst_reserved[GST_PADDING];
+  gpointer _gst_reserved[GST_PADDING - 2];
 } GstSpotObjectsMeta;
 
 #define GST_SPOT_OBJECTS_META_API_TYPE (gst_spot_objects_meta_api_get_type())

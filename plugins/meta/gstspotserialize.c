@@ -5,14 +5,14 @@
 
 #if GST_CHECK_VERSION(1, 24, 0)
 
-#define VERSION 3
+#define VERSION 4
 #define POINT "(dd)"
 #define BOX "(dddd)"
 #define COVERAGE "(^&ayttda" BOX ")"
 #define COVERAGE_TYPE "(ayttda" BOX ")"
 #define OBJECT "(" BOX "^&ayduiuudda" POINT "u^&ay)"
 #define OBJECT_TYPE "(" BOX "ayduiuudda" POINT "uay)"
-#define RECORD "(iibba" COVERAGE_TYPE "a" OBJECT_TYPE ")"
+#define RECORD "(iibba" COVERAGE_TYPE "a" OBJECT_TYPE BOX ")"
 
 static const gchar* text_of(GQuark quark) { return quark ? g_quark_to_string(quark) : ""; }
 static GQuark quark_of(const gchar* text) { return *text ? g_quark_from_string(text) : 0; }
@@ -41,8 +41,9 @@ gboolean gst_spot_objects_meta_serialize(const GstMeta* base, GstByteArrayInterf
                           text_of(o.label), o.confidence, o.id, o.parent, o.state, o.origin,
                           o.weight, o.box_error, &landmarks, o.person, text_of(o.name));
   }
-  g_autoptr(GVariant) record = g_variant_ref_sink(g_variant_new(
-      RECORD, meta->width, meta->height, meta->cut, meta->gradual, &coverage, &objects));
+  g_autoptr(GVariant) record = g_variant_ref_sink(
+      g_variant_new(RECORD, meta->width, meta->height, meta->cut, meta->gradual, &coverage,
+                    &objects, meta->crop.x, meta->crop.y, meta->crop.width, meta->crop.height));
   *version = VERSION;
   return gst_byte_array_interface_append_data(data, g_variant_get_data(record),
                                               g_variant_get_size(record));
@@ -58,11 +59,13 @@ GstMeta* gst_spot_objects_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info
   g_autoptr(GVariantIter) coverage = NULL;
   g_autoptr(GVariantIter) objects = NULL;
   GstSpotObjectsMeta* meta = gst_buffer_add_spot_objects_meta(buffer, 0, 0);
+  gdouble x, y, width, height;
   g_variant_get(record, RECORD, &meta->width, &meta->height, &meta->cut, &meta->gradual, &coverage,
-                &objects);
+                &objects, &x, &y, &width, &height);
+  meta->crop = (GstSpotBox){x, y, width, height};
 
   const gchar* label;
-  gdouble x, y, width, height, min_size, confidence, weight, box_error;
+  gdouble min_size, confidence, weight, box_error;
   guint64 lag, period;
   GVariantIter* areas;
   while (g_variant_iter_next(coverage, COVERAGE, &label, &lag, &period, &min_size, &areas)) {

@@ -55,6 +55,12 @@ TEST_F(Export, WritesTheDocumentedJson) {
   EXPECT_FALSE(Json::parse(write(recordOf(1, {face(0)})))["objects"][0].contains("id"));
 }
 
+TEST_F(Export, WritesTheWindowOfAReframedPicture) {
+  Record record = recordOf(0, {});
+  record.scene.crop = {656, 0, 608, 1080};
+  EXPECT_THAT(write(record), HasSubstr(R"(,"crop":{"x":656,"y":0,"width":608,"height":1080},)"));
+}
+
 TEST_F(Export, KeepsWildBoxesAndConfidencesInRange) {
   const Json objects = Json::parse(write(recordOf(0, {{{1919.8F, -50, 300, 50.1F}, "corner", NAN},
                                                       {{NAN, 0, 10, 10}, "nowhere"},

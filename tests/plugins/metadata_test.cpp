@@ -34,6 +34,7 @@ Scene faceAndEye() {
   scene.objects[0].name = "Zoë Müller";
   scene.coverage = {{{"face", Duration(5), {BoxF::of(kSize)}, 40, Duration(9)}, {"car"}}};
   scene.cut = scene.gradual = true;
+  scene.crop = {600, 20, 640, 480};
   return scene;
 }
 

@@ -10,6 +10,8 @@
 #include <future>
 #include <vector>
 
+#include "base/cpu_quota.h"
+
 namespace spot {
 
 struct Workers::Arena : tbb::task_arena {
@@ -31,8 +33,7 @@ struct Workers::Arena : tbb::task_arena {
 };
 
 Workers::Workers(int threads) : count_(tbb::info::default_concurrency()) {
-  if (threads > 0)
-    count_ = std::min(threads, count_);
+  count_ = std::min(count_, threads > 0 ? threads : coresInQuota().value_or(count_));
   if (count_ > 1)
     arena_ = std::make_unique<Arena>(count_);
 }

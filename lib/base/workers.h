@@ -9,7 +9,7 @@ namespace spot {
 /// The threads of one element: a task arena that no other element's work enters.
 class Workers {
  public:
-  /// `threads` of 0 means all cores, which is also the most that are used.
+  /// `threads` of 0 means all cores, or as many as a CPU quota allows. There is at most one a core.
   explicit Workers(int threads = 1);
   ~Workers();
 

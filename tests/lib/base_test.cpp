@@ -4,11 +4,15 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <filesystem>
+#include <map>
 #include <stdexcept>
 
+#include "base/cpu_quota.h"
 #include "base/free_list.h"
 #include "base/pacer.h"
 #include "base/workers.h"
+#include "support/files.h"
 
 namespace spot {
 namespace {
@@ -36,6 +40,37 @@ struct Stream {
   Duration due{}, now{}, longestDelay{};
   std::array<int, 3> paces{};
 };
+
+std::optional<int> coresWith(const std::string& groups, std::map<std::string, std::string> files) {
+  const test::Scratch root;
+  files["../../../proc/self/cgroup"] = groups;
+  for (const auto& [name, text] : files) {
+    const auto path = std::filesystem::path("sys/fs/cgroup/" + name).lexically_normal();
+    std::filesystem::create_directories(root.path(path.parent_path()));
+    root.write(path, text);
+  }
+  return coresInQuota(root.folder());
+}
+
+TEST(CpuQuota, IsTheLeastOfAGroupAndItsAncestorsRoundedUp) {
+  EXPECT_EQ(coresWith("0::/\n", {{"cpu.max", "150000 100000\n"}}), 2);
+  EXPECT_EQ(coresWith("0::/a/b:c/d\n", {{"a/cpu.max", "800000 100000\n"},
+                                        {"a/b:c/cpu.max", "300000 100000\n"},
+                                        {"a/b:c/d/cpu.max", "max 100000\n"}}),
+            3);
+  EXPECT_EQ(coresWith("5:memory:/docker/1\n4:cpu,cpuacct:/docker/1\n0::/\n",
+                      {{"cpu,cpuacct/cpu.cfs_quota_us", "20000\n"},
+                       {"cpu,cpuacct/cpu.cfs_period_us", "100000\n"}}),
+            1);
+}
+
+TEST(CpuQuota, IsAbsentWithoutALimit) {
+  EXPECT_EQ(coresWith("", {}), std::nullopt);
+  EXPECT_EQ(coresWith("0::/\n", {{"cpu.max", "max 100000\n"}}), std::nullopt);
+  EXPECT_EQ(coresWith("1:cpu:/\n",
+                      {{"cpu/cpu.cfs_quota_us", "-1\n"}, {"cpu/cpu.cfs_period_us", "100000\n"}}),
+            std::nullopt);
+}
 
 TEST(Pacer, DelayStaysWithinTheBudgetUnderAnyOverloadAndThenRecovers) {
   for (Duration late = 5ms; late <= 60ms; late += 1ms) {

@@ -16,7 +16,7 @@
 #include <gst/base/gstbasesink.h>
 
 #include "base/element_class.h"
-#include "base/error.h"
+#include "base/password_file.h"
 #include "mqtt/publisher.h"
 
 namespace spot::plugin {
@@ -24,9 +24,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kTlsPort = 8883;
-
 struct MqttSettings : mqtt::Broker {
+  std::string topic = "spotter";
+  bool retain = false;
   std::string passwordFile;
   std::uint64_t mostBytes = 16 << 20;
   Duration eosTimeout = 5s;
@@ -38,15 +38,6 @@ std::string withoutLineEnd(std::string text) {
       text.pop_back();
   }
   return text;
-}
-
-std::string readPassword(const std::string& path) {
-  g_autofree char* text = nullptr;
-  if (!g_file_test(path.c_str(), G_FILE_TEST_IS_REGULAR) ||
-      !g_file_get_contents(path.c_str(), &text, nullptr, nullptr))
-    throw Error(Error::Kind::NotFound,
-                "password-file cannot be read. Check its path and permissions.");
-  return withoutLineEnd(text);
 }
 
 class MqttSink : public Configured<MqttSettings, Element> {
@@ -127,7 +118,9 @@ class MqttSink : public Configured<MqttSettings, Element> {
     self.guard([&] {
       std::string text(gst_buffer_get_size(buffer), '\0');
       gst_buffer_extract(buffer, 0, text.data(), text.size());
-      queued = text.empty() || self.publisher_.push(withoutLineEnd(std::move(text)));
+      queued = text.empty() ||
+               self.publisher_.push({self.settings().topic, withoutLineEnd(std::move(text)),
+                                     self.settings().retain});
     });
     return queued ? GST_FLOW_OK : GST_FLOW_ERROR;
   }
@@ -140,15 +133,10 @@ class MqttSink : public Configured<MqttSettings, Element> {
 
   void start() {
     applySettings(true);
+    mqtt::checkTopic(settings().topic);
     mqtt::Broker broker = settings();
     if (!settings().passwordFile.empty())
-      broker.password = readPassword(settings().passwordFile);
-    broker.tls |=
-        broker.port == kTlsPort || !broker.caFile.empty() || !broker.certificateFile.empty();
-    const bool local =
-        broker.host == "localhost" || broker.host == "127.0.0.1" || broker.host == "::1";
-    if (!broker.password.empty() && !broker.tls && !local)
-      warn("The password crosses the network unencrypted. Set tls=true.");
+      broker.password = readPassword(settings().passwordFile, "password-file");
     publisher_.start(broker, settings().mostBytes);
   }
 
@@ -167,7 +155,21 @@ class MqttSink : public Configured<MqttSettings, Element> {
                              nullptr);
   }
 
-  mqtt::Publisher publisher_{*this};
+  mqtt::Publisher::Listener busListener() {
+    return {.warn = [this](const std::string& text) { warn(text); },
+            .dropped =
+                [this](guint64 count, const std::string& text) {
+                  post(gst_structure_new("spot-mqtt-dropped", "dropped", G_TYPE_UINT64, count,
+                                         nullptr));
+                  warn(text + " A larger max-queued-bytes rides out a longer break.");
+                },
+            .fail =
+                [this](const std::exception_ptr& fault) {
+                  guard([&] { std::rethrow_exception(fault); });
+                }};
+  }
+
+  mqtt::Publisher publisher_{busListener()};
 };
 
 }  // namespace

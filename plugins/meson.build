@@ -6,6 +6,7 @@ endforeach
 
 subdir('meta')
 subdir('base')
+subdir('mqtt')
 
 plugin_sources = [
   'arraystats.cpp',
@@ -50,10 +51,9 @@ plugin_args = [
   '-DVERSION="@0@"'.format(meson.project_version()),
 ]
 
-mosquitto_dep = dependency('libmosquitto', version: '>= 2.0', include_type: 'system', required: get_option('mqtt'))
 if mosquitto_dep.found()
-  plugin_sources += ['gstspotmqttsink.cpp', 'mqtt/connection.cpp', 'mqtt/publisher.cpp']
-  plugin_needs += [mosquitto_dep, dependency('threads')]
+  plugin_sources += 'gstspotmqttsink.cpp'
+  plugin_needs += mqtt_dep
   plugin_args += '-DHAVE_MQTT'
 endif
 

@@ -2,6 +2,7 @@
 #include "mqtt/connection.h"
 
 #include <mosquitto.h>
+#include <netdb.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -40,33 +41,55 @@ bool isMqttText(const std::string& text) {
   return mosquitto_validate_utf8(text.c_str(), int(text.size())) == MOSQ_ERR_SUCCESS;
 }
 
+void require(bool met, const char* text) {
+  if (!met)
+    throw Error(Error::Kind::Setting, text);
+}
+
 }  // namespace
 
-void Broker::check() const {
-  const auto require = [](bool met, const char* text) {
-    if (!met)
-      throw Error(Error::Kind::Setting, text);
-  };
+void checkBroker(const Broker& broker) {
   // The host is not quoted, since a URL may hold a password.
+  const std::string& host = broker.host;
   require(
       !host.empty() && host.find_first_of("/@ ") == host.npos && std::ranges::count(host, ':') != 1,
       "host: give only a name or an address. Set port, username and password by themselves.");
-  require(!topic.empty() && isMqttText(topic) &&
-              mosquitto_pub_topic_check(topic.c_str()) == MOSQ_ERR_SUCCESS,
-          "topic: give a topic in UTF-8, without the wildcards + and #.");
-  require(isMqttText(username) && isMqttText(clientId), "username and client-id must be UTF-8.");
-  require(password.empty() || !username.empty(), "A password needs a username.");
-  require(certificateFile.empty() == keyFile.empty(),
+  require(isMqttText(broker.username) && isMqttText(broker.clientId),
+          "username and client-id must be UTF-8.");
+  require(broker.password.empty() || !broker.username.empty(), "A password needs a username.");
+  require(broker.certificateFile.empty() == broker.keyFile.empty(),
           "Set both cert-file and key-file, or neither.");
-  for (const std::string& file : {caFile, certificateFile, keyFile}) {
+  for (const std::string& file : {broker.caFile, broker.certificateFile, broker.keyFile}) {
     if (!file.empty() && access(file.c_str(), R_OK) != 0)
       throw Error(Error::Kind::NotFound, file + " cannot be read. Check its path and permissions.");
   }
 }
 
+void checkTopic(const std::string& topic) {
+  require(!topic.empty() && isMqttText(topic) &&
+              mosquitto_pub_topic_check(topic.c_str()) == MOSQ_ERR_SUCCESS,
+          "topic: give a topic in UTF-8, without the wildcards + and #.");
+}
+
+std::vector<std::string> addressesOf(const std::string& host) {
+  addrinfo wanted{};
+  wanted.ai_socktype = SOCK_STREAM;
+  addrinfo* first = nullptr;
+  if (const int fault = getaddrinfo(host.c_str(), nullptr, &wanted, &first); fault != 0)
+    throw ConnectionLost(std::string(gai_strerror(fault)) + '.', false);
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(first, freeaddrinfo);
+  std::vector<std::string> addresses;
+  for (const addrinfo* entry = first; entry; entry = entry->ai_next) {
+    char text[NI_MAXHOST] = "";
+    getnameinfo(entry->ai_addr, entry->ai_addrlen, text, sizeof text, nullptr, 0, NI_NUMERICHOST);
+    addresses.emplace_back(text);
+  }
+  return addresses;
+}
+
 void Connection::Destroy::operator()(mosquitto* client) const { mosquitto_destroy(client); }
 
-Connection::Connection(const Broker& broker)
+Connection::Connection(const Broker& broker, const std::string& address)
     : broker_(broker), client_(newClient(broker.clientId, this)) {
   if (!client_)
     check(MOSQ_ERR_ERRNO);
@@ -78,15 +101,28 @@ Connection::Connection(const Broker& broker)
   });
   mosquitto_int_option(client_.get(), MOSQ_OPT_TCP_NODELAY, 1);
   check(mosquitto_username_pw_set(client_.get(), orNull(broker.username), orNull(broker.password)));
-  if (broker.tls)
+  if (const std::optional<Message>& will = broker.will) {
+    check(mosquitto_will_set(client_.get(), will->topic.c_str(), int(will->payload.size()),
+                             will->payload.data(), broker.qos, will->retain));
+  }
+  if (broker.encrypted())
     secure();
-  check(
-      mosquitto_connect_async(client_.get(), broker.host.c_str(), broker.port, kKeepAliveSeconds));
+  connect(address);
 }
 
 Connection::~Connection() {
-  if (ready())
+  // A goodbye would cancel the will.
+  if (ready() && !broker_.will)
     mosquitto_disconnect(client_.get());
+}
+
+/// Unless it may block, the library tries only the first address of a name. TLS must have the name,
+/// to verify it, so there the choice is that of a family, made by binding to it.
+void Connection::connect(const std::string& address) {
+  const bool byName = broker_.encrypted();
+  const char* family = address.find(':') == address.npos ? "0.0.0.0" : "::";
+  check(mosquitto_connect_bind_async(client_.get(), (byName ? broker_.host : address).c_str(),
+                                     broker_.port, kKeepAliveSeconds, byName ? family : nullptr));
 }
 
 /// The broker's chain and name are always verified.
@@ -126,10 +162,10 @@ void Connection::check(int result) const {
                        tlsFault_.find("unexpected eof") == tlsFault_.npos);
 }
 
-int Connection::publish(const std::string& payload) {
+int Connection::publish(const Message& message) {
   int id = 0;
-  check(mosquitto_publish(client_.get(), &id, broker_.topic.c_str(), int(payload.size()),
-                          payload.data(), broker_.qos, broker_.retain));
+  check(mosquitto_publish(client_.get(), &id, message.topic.c_str(), int(message.payload.size()),
+                          message.payload.data(), broker_.qos, message.retain));
   return id;
 }
 
@@ -141,7 +177,7 @@ void Connection::serve(int wakeFd) {
   if (socket < 0)
     check(MOSQ_ERR_CONN_LOST);
   // During a TLS handshake the library always wants to write, which would spin.
-  const bool handshaking = broker_.tls && !ready();
+  const bool handshaking = broker_.encrypted() && !ready();
   const bool writing = mosquitto_want_write(client_.get());
   pollfd waits[] = {{socket, short(POLLIN | (writing && !handshaking ? POLLOUT : 0)), 0},
                     {wakeFd, POLLIN, 0}};

@@ -7,28 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "mqtt/broker.h"
+
 struct mosquitto;
 
 namespace spot::plugin::mqtt {
 
-struct Broker {
-  std::string host = "localhost";
-  int port = 1883;
-  std::string topic = "spotter";
-  int qos = 1;
-  bool retain = false;
-  std::string clientId;
-  std::string username;
-  std::string password;
-  bool tls = false;
-  std::string caFile;  ///< The system's authorities if empty.
-  std::string certificateFile;
-  std::string keyFile;
-
-  std::string address() const { return host + ':' + std::to_string(port); }
-  /// Throws Error for what could never work.
-  void check() const;
-};
+/// These throw Error for what could never work.
+void checkBroker(const Broker& broker);
+void checkTopic(const std::string& topic);
 
 class ConnectionLost : public std::runtime_error {
  public:
@@ -42,11 +29,15 @@ class ConnectionLost : public std::runtime_error {
   bool refused_;
 };
 
+/// The numeric addresses of `host`, of which there is at least one. Waits, and throws
+/// ConnectionLost.
+std::vector<std::string> addressesOf(const std::string& host);
+
 /// One connection, used by one thread, which must block SIGPIPE. Its calls throw ConnectionLost.
 class Connection {
  public:
-  /// Starts to connect. Only looking up the host's name waits.
-  explicit Connection(const Broker& broker);
+  /// Starts to connect to one of the broker's addresses. Only looking up its name waits.
+  Connection(const Broker& broker, const std::string& address);
   ~Connection();
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -54,7 +45,7 @@ class Connection {
   /// The broker has accepted us.
   bool ready() const { return answer_ == 0; }
   /// Returns the message's id.
-  int publish(const std::string& payload);
+  int publish(const Message& message);
   /// The ids of the messages that have arrived since the last call, as far as their QoS tells.
   std::vector<int> takeDelivered();
   /// Reads and writes, after waiting a short while for the network or for `wakeFd`.
@@ -66,6 +57,7 @@ class Connection {
   };
 
   void secure();
+  void connect(const std::string& address);
   void check(int result) const;
 
   const Broker& broker_;

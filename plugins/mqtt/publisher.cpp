@@ -23,16 +23,24 @@ constexpr auto kFirstRetry = 100ms;
 constexpr auto kSlowestRetry = 2000ms;
 constexpr auto kBetweenReports = 10s;
 
-size_t costOf(const std::string& payload) { return payload.size() + kBytesOfOverhead; }
+size_t costOf(const Message& message) { return message.payload.size() + kBytesOfOverhead; }
+
+bool exposesPassword(const Broker& broker) {
+  const bool local =
+      broker.host == "localhost" || broker.host == "127.0.0.1" || broker.host == "::1";
+  return !broker.password.empty() && !broker.encrypted() && !local;
+}
 
 }  // namespace
 
-Publisher::Publisher(Element& element) : element_(element) {}
+Publisher::Publisher(Listener listener) : listener_(std::move(listener)) {}
 
 Publisher::~Publisher() { stop(); }
 
 void Publisher::start(const Broker& broker, size_t mostBytes) {
-  broker.check();
+  checkBroker(broker);
+  if (exposesPassword(broker))
+    listener_.warn("The MQTT broker's password crosses the network unencrypted. Turn TLS on.");
   broker_ = broker;
   mostBytes_ = mostBytes;
   {
@@ -47,10 +55,14 @@ void Publisher::start(const Broker& broker, size_t mostBytes) {
   if (wakeFd_ < 0)
     throw Error(Error::Kind::File, "The process has too many open files. Raise its limit.");
   thread_ = std::thread([this] {
-    const bool ended = element_.guard([this] { run(); });
-    const std::lock_guard lock(mutex_);
-    failed_ = !ended;
-    progress_.notify_all();
+    try {
+      run();
+    } catch (...) {
+      listener_.fail(std::current_exception());
+      const std::lock_guard lock(mutex_);
+      failed_ = true;
+      progress_.notify_all();
+    }
   });
 }
 
@@ -68,21 +80,29 @@ void Publisher::stop() {
   dropQueued();
 }
 
-bool Publisher::push(std::string payload) {
+bool Publisher::push(Message message) {
   {
     const std::lock_guard lock(mutex_);
     if (failed_)
       return false;
-    waitingBytes_ += costOf(payload);
-    waiting_.push_back({std::move(payload)});
+    waitingBytes_ += costOf(message);
+    waiting_.push_back({std::move(message)});
     for (; waitingBytes_ > mostBytes_ && waiting_.size() > 1; waiting_.pop_front()) {
-      waitingBytes_ -= costOf(waiting_.front().payload);
+      waitingBytes_ -= costOf(waiting_.front().message);
       ++counts_.dropped;
     }
   }
   wake();
   reportDrops(false);
   return true;
+}
+
+void Publisher::setState(std::vector<Message> state) {
+  {
+    const std::lock_guard lock(mutex_);
+    state_ = std::move(state);
+  }
+  wake();
 }
 
 void Publisher::finish(Duration patience) {
@@ -125,13 +145,29 @@ void Publisher::run() {
 
   for (auto retry = kFirstRetry; keepGoing();) {
     try {
-      Connection connection(broker_);
-      while (keepGoing())
-        serve(connection);
+      tryEachAddress();
     } catch (const ConnectionLost& lost) {
       retry = recover(lost) ? kFirstRetry : std::min(2 * retry, kSlowestRetry);
       std::unique_lock lock(mutex_);
       progress_.wait_for(lock, retry, [&] { return stopping_; });
+    }
+  }
+}
+
+void Publisher::tryEachAddress() {
+  const std::vector<std::string> addresses = addressesOf(broker_.host);
+  for (size_t untried = addresses.size(); keepGoing();) {
+    try {
+      publishedState_.clear();
+      Connection connection(broker_, addresses[address_ % addresses.size()]);
+      while (keepGoing())
+        serve(connection);
+    } catch (const ConnectionLost& lost) {
+      if (lost.refused() || counts().connected)
+        throw;
+      ++address_;
+      if (--untried == 0)
+        throw;
     }
   }
 }
@@ -146,17 +182,31 @@ void Publisher::serve(Connection& connection) {
   const std::lock_guard lock(mutex_);
   everConnected_ = counts_.connected = true;
   trouble_.clear();
+  publishState(connection);
   for (;;) {
     for (const int id : connection.takeDelivered())
-      counts_.published += std::erase_if(sent_, [&](const Message& sent) { return sent.id == id; });
+      counts_.published += std::erase_if(sent_, [&](const Queued& sent) { return sent.id == id; });
     if (waiting_.empty() || sent_.size() >= kMostUnacknowledged)
       break;
-    Message& message = sent_.emplace_back(std::move(waiting_.front()));
+    Queued& next = sent_.emplace_back(std::move(waiting_.front()));
     waiting_.pop_front();
-    waitingBytes_ -= costOf(message.payload);
-    message.id = connection.publish(message.payload);
+    waitingBytes_ -= costOf(next.message);
+    next.id = connection.publish(next.message);
   }
   progress_.notify_all();
+}
+
+void Publisher::publishState(Connection& connection) {
+  if (const auto now = std::chrono::steady_clock::now(); now >= nextRepeat_) {
+    nextRepeat_ = now + kRepeatPeriod;
+    std::erase_if(publishedState_, [](const auto& entry) { return !entry.second.retain; });
+  }
+  std::map<std::string, Message> before = std::exchange(publishedState_, {});
+  for (const Message& message : state_) {
+    if (before[message.topic] != message)
+      connection.publish(message);
+    publishedState_[message.topic] = message;
+  }
 }
 
 bool Publisher::recover(const ConnectionLost& lost) {
@@ -170,14 +220,15 @@ bool Publisher::recover(const ConnectionLost& lost) {
     ++counts_.dropped;
   }
   for (; !sent_.empty(); sent_.pop_back()) {
-    waitingBytes_ += costOf(sent_.back().payload);
+    waitingBytes_ += costOf(sent_.back().message);
     waiting_.push_front(std::move(sent_.back()));
   }
   const bool wasConnected = std::exchange(counts_.connected, false);
   const bool news = std::exchange(trouble_, lost.what()).empty();
   lock.unlock();
   if (news)
-    element_.warn(broker + " is out of reach. " + lost.what() + " Messages wait until it is back.");
+    listener_.warn(broker + " is out of reach. " + lost.what() +
+                   " Messages wait until it is back.");
   return wasConnected;
 }
 
@@ -196,12 +247,11 @@ void Publisher::reportDrops(bool atOnce) {
   if (counts_.dropped == reportedDrops_ || (!atOnce && now < nextReport_))
     return;
   nextReport_ = now + kBetweenReports;
-  const guint64 dropped = reportedDrops_ = counts_.dropped;
+  const std::uint64_t dropped = reportedDrops_ = counts_.dropped;
   lock.unlock();
-  element_.post(gst_structure_new("spot-mqtt-dropped", "dropped", G_TYPE_UINT64, dropped, nullptr));
-  element_.warn("Messages dropped so far, since the MQTT broker at " + broker_.address() +
-                " did not take them: " + std::to_string(dropped) +
-                ". A larger max-queued-bytes rides out a longer break.");
+  listener_.dropped(dropped, "Messages dropped so far, since the MQTT broker at " +
+                                 broker_.address() +
+                                 " did not take them: " + std::to_string(dropped) + '.');
 }
 
 void Publisher::wake() const { eventfd_write(wakeFd_, 1); }

@@ -162,6 +162,7 @@ class Export : public Configured<ExportSettings, VideoElement> {
     record.utc = wallClockOf(buffer);
     record.timecode = timecodeOf(buffer.get());
     record.source = source_;
+    record.orientation = buffer.mapping().orientation();
     if (std::optional<Scene> scene = buffer.scene()) {
       record.scene = std::move(*scene);
     } else {

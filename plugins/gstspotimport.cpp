@@ -102,7 +102,8 @@ class Import : public Configured<ImportSettings, VideoElement> {
                         .duration = timing.duration,
                         .timecode = timecodeOf(buffer.get()),
                         .size = buffer.size(),
-                        .continues = continues});
+                        .continues = continues,
+                        .orientation = buffer.mapping().orientation()});
     if (!continues) {
       follower_.restart();
       postWarnings();

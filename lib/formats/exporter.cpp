@@ -6,6 +6,7 @@
 #include "formats/json_writer.h"
 #include "formats/onvif_writer.h"
 #include "formats/text.h"
+#include "image/mapping.h"
 #include "scene/placement.h"
 
 namespace spot::formats {
@@ -26,7 +27,7 @@ std::string motRows(const Record& record) {
   for (const Object& object : record.scene.objects) {
     appendInteger(rows, record.frame + 1);
     appendInteger(rows += ',', object.id == TrackId::None ? -1 : std::int64_t(object.id));
-    const BoxF& box = object.box;
+    const BoxF box = Mapping(record.scene.size, 1, record.orientation).toPicture(object.box);
     constexpr float kSmallest = 0.01F;
     for (const float number :
          {box.x + 1, box.y + 1, std::max(box.width, kSmallest), std::max(box.height, kSmallest)})

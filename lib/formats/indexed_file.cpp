@@ -6,13 +6,12 @@
 #include <utility>
 
 #include "base/error.h"
+#include "image/mapping.h"
 #include "scene/placement.h"
 
 namespace spot::formats {
 namespace {
 
-/// GLib keeps every name that reaches a buffer for as long as the process lives.
-constexpr size_t kMostNames = 100'000;
 /// They are all kept in memory.
 constexpr size_t kMostKeyframes = 1'000'000;
 
@@ -45,8 +44,13 @@ IndexedFile::Entry& IndexedFile::addEntry(std::int64_t key, const Line& line) {
   return entries_.emplace_back(Entry{key, line.offset, std::uint32_t(line.text.size())});
 }
 
-void IndexedFile::noteObject(std::int64_t key, TrackId id, const std::string& name) {
-  if (!name.empty() && names_.insert(name).second && names_.size() > kMostNames)
+void IndexedFile::noteObject(std::int64_t key, TrackId id, std::string_view label,
+                             const std::string& name) {
+  if (!labels_.contains(label))
+    labels_.emplace(label);
+  if (labels_.size() > kMostLabels)
+    throw Damage("the file has more than 100000 different labels.");
+  if (!name.empty() && names_.insert(name).second && names_.size() > kMostLabels)
     throw Damage("the file has more than 100000 different names.");
   if (id == TrackId::None)
     return;
@@ -79,6 +83,22 @@ Scene IndexedFile::fitted(Scene scene, Size size) const {
 }
 
 std::optional<Scene> IndexedFile::sceneAt(const Playhead& playhead) {
+  const Mapping mapping(playhead.size, 1, playhead.orientation);
+  if (!upright() || mapping.identity())
+    return sceneAsWritten(playhead);
+  Playhead shown = playhead;
+  shown.size = mapping.pictureSize();
+  std::optional<Scene> scene = sceneAsWritten(shown);
+  if (scene)
+    moveScene(*scene, playhead.size, [&](const BoxF& box) { return mapping.toFrame(box); });
+  for (Span& span : spans_) {
+    span.from.box = mapping.toFrame(span.from.box);
+    span.to = mapping.toFrame(span.to);
+  }
+  return scene;
+}
+
+std::optional<Scene> IndexedFile::sceneAsWritten(const Playhead& playhead) {
   try {
     if (period_ == Duration::zero()) {
       period_ = playhead.duration;

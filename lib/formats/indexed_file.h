@@ -55,10 +55,13 @@ class IndexedFile : public TrackFile {
   }
   /// Whether a tracker wrote it, which reports each id on every frame from its first to its last.
   virtual bool listsLostObjects() const { return false; }
+  /// Whether its boxes are in the picture as a rotation tag shows it, and not as it is stored.
+  virtual bool upright() const { return false; }
 
   Entry& addEntry(std::int64_t key, const Line& line);
   /// Throws Damage.
-  void noteObject(std::int64_t key, TrackId id, const std::string& name = {});
+  void noteObject(std::int64_t key, TrackId id, std::string_view label,
+                  const std::string& name = {});
   /// `scene` in a frame of `size`, with what the file leaves unsaid filled in.
   Scene fitted(Scene scene, Size size) const;
   /// In the order of their keys, then of their frames, then of the file.
@@ -66,6 +69,8 @@ class IndexedFile : public TrackFile {
   /// The text lasts until the next call.
   std::string_view read(const Entry& entry);
   const std::string& defaultLabel() const { return options_.label; }
+  /// Those of its objects; empty for one that has none.
+  const std::set<std::string, std::less<>>& labels() const { return labels_; }
   bool cutOff() const { return cutOff_; }
   void warn(const std::string& text) { warnings_.push_back(name_ + ": " + text); }
 
@@ -77,6 +82,7 @@ class IndexedFile : public TrackFile {
     std::int64_t boxes = 0;
   };
 
+  std::optional<Scene> sceneAsWritten(const Playhead& playhead);
   void fillIn(Object& object) const;
   void judge();
   bool leavesOutFrames() const;
@@ -90,6 +96,7 @@ class IndexedFile : public TrackFile {
   bool cutOff_ = false;
   std::vector<std::string> warnings_;
   ImportOptions options_;
+  std::set<std::string, std::less<>> labels_;
   std::set<std::string> names_;
 
   std::map<TrackId, Extent> extents_;  ///< Until judge(), which needs the period.

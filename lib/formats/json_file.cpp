@@ -14,9 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// GLib keeps every label that reaches a buffer for as long as the process lives.
-constexpr size_t kMostLabels = 100'000;
-
 /// A number that rises with the timecode.
 std::optional<std::int64_t> keyOfTimecode(std::string_view timecode) {
   std::int64_t key = 0;
@@ -59,13 +56,11 @@ class JsonFile : public IndexedFile {
                    quoted(source_) + ". Give each source a file of its own.");
     }
     const std::int64_t key = keyOf(frame);
-    for (const Object& object : frame.scene.objects) {
-      noteObject(key, object.id, object.name);
-      labels_.insert(object.label);
-    }
+    for (const Object& object : frame.scene.objects)
+      noteObject(key, object.id, object.label, object.name);
     for (const LabelCoverage& searched : frame.scene.coverage.labels)
       searchedLabels_.insert(lowered(searched.label));
-    if (labels_.size() > kMostLabels || searchedLabels_.size() > kMostLabels)
+    if (searchedLabels_.size() > kMostLabels)
       throw Damage("the file has more than 100000 different labels.");
     if (frame.duration && *frame.duration > 0s)
       shortest_ = std::min(shortest_.value_or(Duration::max()), *frame.duration);
@@ -77,7 +72,7 @@ class JsonFile : public IndexedFile {
 
   void finish() override {
     constexpr size_t kMostUsersLabels = 100;
-    for (const std::string& label : std::exchange(labels_, {})) {
+    for (const std::string& label : labels()) {
       if (usersLabels_.size() < kMostUsersLabels && !searchedLabels_.contains(kAnyLabel) &&
           !searchedLabels_.contains(lowered(label)))
         usersLabels_.push_back(label.empty() ? defaultLabel() : label);
@@ -185,7 +180,6 @@ class JsonFile : public IndexedFile {
 
   Match match_;
   std::string source_;
-  std::set<std::string> labels_;          ///< Of objects, until finish().
   std::set<std::string> searchedLabels_;  ///< In lower case.
   /// Those that no detector searched for. The user added them, and is taken at their word.
   std::vector<std::string> usersLabels_;

@@ -16,6 +16,8 @@ namespace spot::formats {
 inline constexpr size_t kLongestLine = 16 << 20;
 inline constexpr size_t kMostObjectsInFrame = 100'000;
 inline constexpr size_t kLongestLabel = 1000;
+/// GLib keeps every label and name that reaches a buffer for as long as the process lives.
+inline constexpr size_t kMostLabels = 100'000;
 inline constexpr std::int64_t kLastFrame = 1'000'000'000'000;
 /// The weight of an object whose file gives it none.
 inline constexpr float kUnstatedWeight = NAN;

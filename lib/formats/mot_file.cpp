@@ -35,9 +35,11 @@ class MotFile : public IndexedFile {
     rowsInFrame_ = sameFrame ? rowsInFrame_ + 1 : 1;
     if (rowsInFrame_ > kMostObjectsInFrame)
       throw Damage("its frame has more than 100000 objects.");
-    highestId_ = std::max(highestId_, row->id);
     addEntry(row->frame, line);
-    noteObject(row->frame, TrackId(std::max<std::int64_t>(row->id, 0)));
+    if (row->ignored)
+      return;
+    highestId_ = std::max(highestId_, row->id);
+    noteObject(row->frame, TrackId(std::max<std::int64_t>(row->id, 0)), row->label);
   }
 
   /// MOT has no row for an empty frame. If all rows lie on every nth frame, the detector ran on
@@ -48,15 +50,23 @@ class MotFile : public IndexedFile {
       step = std::gcd(step, entry.key - entries().front().key);
     const bool threeFrames = entries().back().key - entries().front().key > step;
     step_ = threeFrames ? step : 1;
+    firstFrame_ = layout_.indexesFrames() || entries().front().key == 0 ? 0 : 1;
+  }
+
+  bool upright() const override { return true; }
+
+  double positionOf(std::int64_t key, Duration /*period*/) const override {
+    return double(key - firstFrame_);
   }
 
   Answer find(const Playhead& playhead) override {
-    if (cutOff() && playhead.frame > entries().back().key)
+    const std::int64_t key = playhead.frame + firstFrame_;
+    if (cutOff() && key > entries().back().key)
       return {};
-    const std::span rows(std::ranges::lower_bound(entries(), playhead.frame, {}, &Entry::key),
-                         std::ranges::upper_bound(entries(), playhead.frame, {}, &Entry::key));
+    const std::span rows(std::ranges::lower_bound(entries(), key, {}, &Entry::key),
+                         std::ranges::upper_bound(entries(), key, {}, &Entry::key));
     Scene scene = fitted(sceneOf(rows), playhead.size);
-    const std::int64_t behind = ((playhead.frame - entries().front().key) % step_ + step_) % step_;
+    const std::int64_t behind = ((key - entries().front().key) % step_ + step_) % step_;
     const auto timeOf = [&](std::int64_t frames) {
       constexpr Duration kLongest = std::chrono::hours(24);
       return std::min(frames, kLongest / playhead.duration + 1) * playhead.duration;
@@ -76,8 +86,10 @@ class MotFile : public IndexedFile {
       const std::optional<MotRow> row = layout_.parse(read(entry));
       if (!row || row->frame != entry.key)
         throw Damage("it is another frame's");
+      if (row->ignored)
+        continue;
       scene.objects.push_back({.box = row->box,
-                               .label = {},
+                               .label = std::string(row->label),
                                .confidence = row->confidence,
                                .id = trackOf(row->id),
                                .origin = ObjectOrigin::Imported,
@@ -98,6 +110,7 @@ class MotFile : public IndexedFile {
   size_t rowsInFrame_ = 0;
   std::int64_t highestId_ = 0;
   std::int64_t step_ = 1;
+  std::int64_t firstFrame_ = 1;  ///< The file's number for it.
 };
 
 }  // namespace

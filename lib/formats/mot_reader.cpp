@@ -55,6 +55,11 @@ std::string nameOf(std::string_view field) {
   return name.substr(name.starts_with("bbox") ? 4 : name.starts_with("bb") ? 2 : 0);
 }
 
+/// Since MOT16 it has nine fields, of which the last three are a flag, a class and a visibility.
+bool isGroundTruth(const std::vector<std::string_view>& fields) {
+  return fields.size() == 9 && numberIn(fields[7]).value_or(0) >= 1;
+}
+
 }  // namespace
 
 bool MotLayout::learn(std::string_view line) {
@@ -79,13 +84,15 @@ bool MotLayout::learn(std::string_view line) {
 }
 
 void MotLayout::learnHeader(std::string_view line) {
-  constexpr std::array<std::string_view, kColumns> kNames = {"frame frameid framenumber frameno",
-                                                             "id trackid objectid track",
-                                                             "left x1 xmin x",
-                                                             "top y1 ymin y",
-                                                             "width w",
-                                                             "height h",
-                                                             "conf confidence score"};
+  constexpr std::array<std::string_view, kColumns> kNames = {
+      "frame frameid framenumber framenum frameno frameindex frameidx",
+      "id trackid trackerid objectid track",
+      "left x1 xmin x",
+      "top y1 ymin y",
+      "width w",
+      "height h",
+      "conf confidence score",
+      "classname label"};
   for (const char separator : kSeparators) {
     const std::vector<std::string_view> fields = fieldsOf(line, separator);
     // The first name wins: beside bb_left, x is a place in the world.
@@ -98,27 +105,37 @@ void MotLayout::learnHeader(std::string_view line) {
     };
     std::array<int, kColumns> places{};
     std::ranges::transform(kNames, places.begin(), placeOf);
-    if (std::min({places[kFrame], places[kLeft], places[kTop]}) < 0)
-      continue;
-    if (std::min(places[kWidth], places[kHeight]) < 0) {
-      if (placeOf("right x2 xmax") >= 0)
-        throw Damage("its boxes have two corners. MOT has left, top, width and height.");
-      continue;
+    const bool corners = std::min(places[kWidth], places[kHeight]) < 0;
+    if (corners) {
+      places[kWidth] = placeOf("right x2 xmax");
+      places[kHeight] = placeOf("bottom y2 ymax");
     }
+    if (std::min({places[kLeft], places[kTop], places[kWidth], places[kHeight]}) < 0)
+      continue;
     // A column under a name that we do not know is the usual one if it is in the usual place.
-    for (const Column column : {kId, kConfidence}) {
+    for (const Column column : {kFrame, kId, kConfidence}) {
       if (places[column] < 0 && places[kLeft] == kLeft && places[kHeight] == kHeight &&
           std::ranges::count(places, column) == 0)
         places[column] = column;
     }
+    if (places[kFrame] < 0)
+      throw Damage("no column says which frame a box is in. Add one named frame or frame_index.");
     places_ = places;
+    corners_ = corners;
+    indexesFrames_ = placeOf("frameindex frameidx") == places[kFrame];
     mostFields_ = std::max(mostFields_, int(fields.size()));
     return;
   }
 }
 
 std::optional<MotRow> MotLayout::parse(std::string_view line) const {
-  constexpr const char* kTitles[] = {"frame", "id", "left", "top", "width", "height", "confidence"};
+  const std::array kTitles{"frame",
+                           "id",
+                           "left",
+                           "top",
+                           corners_ ? "right" : "width",
+                           corners_ ? "bottom" : "height",
+                           "confidence"};
   const std::vector<std::string_view> fields = fieldsOf(line, separator_);
   if (fields.empty())
     return std::nullopt;
@@ -146,12 +163,21 @@ std::optional<MotRow> MotLayout::parse(std::string_view line) const {
   constexpr double kFar = kLargestCoordinate;
   MotRow row;
   row.fields = count;
-  row.frame = std::int64_t(value(kFrame, 1, kLastFrame)) - 1;
+  row.frame = std::int64_t(value(kFrame, 0, kLastFrame));
   row.id = std::int64_t(value(kId, -1, UINT32_MAX - 1));
-  row.box = {float(value(kLeft, -kFar, kFar) - 1), float(value(kTop, -kFar, kFar) - 1),
-             float(value(kWidth, 0, kFar)), float(value(kHeight, 0, kFar))};
+  const double left = value(kLeft, -kFar, kFar);
+  const double top = value(kTop, -kFar, kFar);
+  row.box = corners_ ? BoxF{float(left), float(top), float(value(kWidth, left, kFar) - left),
+                            float(value(kHeight, top, kFar) - top)}
+                     : BoxF{float(left - 1), float(top - 1), float(value(kWidth, 0, kFar)),
+                            float(value(kHeight, 0, kFar))};
   const double confidence = value(kConfidence, -kFar, kFar);
   row.confidence = confidence == -1 ? 1.0F : float(std::clamp(confidence, 0.0, 1.0));
+  row.ignored = confidence == 0 && places_[kConfidence] == kConfidence && isGroundTruth(fields);
+  if (places_[kLabel] >= 0 && places_[kLabel] < count && !numberIn(fields[places_[kLabel]]))
+    row.label = fields[places_[kLabel]];
+  if (row.label.size() > kLongestLabel)
+    throw Damage("its label is longer than 1000 bytes.");
   return row;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // MOTChallenge's rows: frame, id, left, top, width, height, confidence, and three that we ignore.
+// Under a header, also other tools' tables of boxes.
 #pragma once
 
 #include <array>
@@ -12,10 +13,12 @@
 namespace spot::formats {
 
 struct MotRow {
-  std::int64_t frame = 0;  ///< From 0.
+  std::int64_t frame = 0;  ///< As the file counts.
   std::int64_t id = -1;    ///< Negative for a detection.
   BoxF box;                ///< From 0.
   float confidence = 1;
+  std::string_view label;  ///< In the line that was parsed.
+  bool ignored = false;    ///< Ground truth that is flagged as not to be considered.
   int fields = 0;
 };
 
@@ -28,15 +31,21 @@ class MotLayout {
 
   /// Nothing for a row of empty fields. Throws Damage.
   std::optional<MotRow> parse(std::string_view line) const;
+  /// Whether the header says that frames count from 0.
+  bool indexesFrames() const { return indexesFrames_; }
 
  private:
-  enum Column { kFrame, kId, kLeft, kTop, kWidth, kHeight, kConfidence, kColumns };
+  enum Column { kFrame, kId, kLeft, kTop, kWidth, kHeight, kConfidence, kLabel, kColumns };
 
   void learnHeader(std::string_view line);
 
   char separator_ = ',';
-  std::array<int, kColumns> places_{0, 1, 2, 3, 4, 5, 6};  ///< -1 for a column that is not there.
+  /// -1 for a column that is not there.
+  std::array<int, kColumns> places_{0, 1, 2, 3, 4, 5, 6, -1};
   int mostFields_ = 10;
+  /// kWidth and kHeight hold the far corner, and pixels count from 0, as detectors give them.
+  bool corners_ = false;
+  bool indexesFrames_ = false;
 };
 
 }  // namespace spot::formats

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/duration.h"
+#include "image/frame.h"
 #include "scene/scene.h"
 
 namespace spot::formats {
@@ -38,6 +39,7 @@ struct Record {
   std::optional<Duration> utc;  ///< Since 1970.
   std::string timecode;         ///< SMPTE, if the frame has one.
   std::string source;
+  Orientation orientation;
   bool analyzed = true;  ///< False where nothing looked at the frame.
   Scene scene;           ///< Clipped to its size.
 };

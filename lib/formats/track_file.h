@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/duration.h"
+#include "image/frame.h"
 #include "scene/keyframes.h"
 #include "scene/scene.h"
 
@@ -45,6 +46,7 @@ struct Playhead {
   std::string timecode;
   Size size;
   bool continues = false;  ///< It follows the playhead that was asked for last.
+  Orientation orientation{};
 };
 
 /// A JSON Lines or MOT file. All of it is checked when it is opened, but only an index is kept.

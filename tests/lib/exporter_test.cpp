@@ -96,6 +96,10 @@ TEST_F(Export, WritesMotFromOne) {
   EXPECT_EQ(write(recordOf(0, {face(7), {{0, 0.256F, 10.5F, 20}, "x"}})),
             "1,7,813,241,160,160,0.93,-1,-1,-1\n1,-1,1,1.26,10.5,20,1,-1,-1,-1\n");
   EXPECT_EQ(write(recordOf(1, {})), "");
+
+  Record turned = recordOf(2, {face(7)});
+  turned.orientation.transpose = true;
+  EXPECT_EQ(write(turned), "3,7,241,813,160,160,0.93,-1,-1,-1\n");
 }
 
 TEST_F(Export, CutsJsonDownToEvents) {

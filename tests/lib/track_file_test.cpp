@@ -230,6 +230,41 @@ TEST(MotFile, CountsFromOneInAnyOrder) {
   EXPECT_EQ(idAt(*open("1,0,1,1,9,9\n1,4,1,1,9,9\n"), at(0)), 5);
 }
 
+TEST(MotFile, CountsFromZeroIfItHasThatFrame) {
+  EXPECT_EQ(play("1,7,5,5,9,9\n0,8,5,5,9,9\n"), play("2,7,5,5,9,9\n1,8,5,5,9,9\n"));
+}
+
+TEST(MotFile, LeavesOutGroundTruthThatIsFlagged) {
+  EXPECT_EQ(play("1,1,5,5,9,9,1,1,0.8\n1,2,7,7,9,9,0,8,1\n2,2,7,7,9,9,0,8,1\n"),
+            play("1,1,5,5,9,9\n"));
+  EXPECT_EQ(idAt(*open("1,2,7,7,9,9,0,-1,-1,-1\n"), at(0)), 2);
+}
+
+TEST(MotFile, ReadsTablesOfCorners) {
+  const auto file = open(
+      "x_min,y_min,x_max,y_max,class_id,confidence,tracker_id,class_name,frame_index\n"
+      "10.5,20,40.5,60,9,0.5,3,traffic light,1\n");
+  EXPECT_THAT(sceneIn(*file, at(0)).objects, IsEmpty());
+  EXPECT_THAT(
+      sceneIn(*file, at(1)).objects,
+      ElementsAre(Object{
+          {10.5F, 20, 30, 40}, "traffic light", 0.5F, TrackId(3), -1, Confirmed, kImported}));
+}
+
+TEST(MotFile, IsInThePictureAsShown) {
+  const auto turned = [](int frame) {
+    Playhead playhead = at(frame);
+    playhead.orientation = {.transpose = true, .mirrorX = true};
+    return playhead;
+  };
+  const auto file = open("1,1,11,201,30,40\n11,1,11,261,30,40\n");
+  const Scene first = sceneIn(*file, turned(0));
+  EXPECT_EQ(first.size, kSize);
+  EXPECT_EQ(first.objects.at(0).box, (BoxF{200, 140, 40, 30}));
+  file->sceneAt(turned(5));
+  EXPECT_EQ(file->spans().at(0).interpolated(), (BoxF{230, 140, 40, 30}));
+}
+
 TEST(MotFile, TellsNothingThereFromNotLookedAt) {
   EXPECT_THAT(test::coverageOf(sceneIn(*open(kMot), at(2))).areas, ElementsAre(BoxF::of(kSize)));
 
@@ -271,7 +306,7 @@ TEST(MotFile, CutOffGivesItsWholeRowsAndCoversNothingAfterThem) {
 TEST(MotFile, NamesTheLineThatIsDamaged) {
   const std::pair<const char*, const char*> faults[] = {
       {"5,1,1,1", "too few fields"},
-      {"0,1,1,1,9,9", "frame \"0\""},
+      {"-1,1,1,1,9,9", "frame \"-1\""},
       {"5.5,1,1,1,9,9", "whole number"},
       {"5,1,nan,1,9,9", "left \"nan\""},
       {"5,1,1,1,-9,9", "width \"-9\""},
@@ -280,7 +315,8 @@ TEST(MotFile, NamesTheLineThatIsDamaged) {
   for (const auto& [row, cause] : faults)
     EXPECT_THAT(errorIn(between(kMot, row, kMot)), AllOf(HasSubstr("line 5: "), HasSubstr(cause)));
   EXPECT_THAT(errorIn("1,1,x,1,9,9\n" + kMot), HasSubstr("line 1: "));
-  EXPECT_THAT(errorIn("frame,id,x1,y1,x2,y2\n" + kMot), HasSubstr("two corners"));
+  EXPECT_THAT(errorIn("frame,id,x1,y1,x2,y2\n1,1,50,50,9,9\n"), HasSubstr("right \"9\""));
+  EXPECT_THAT(errorIn("x_min,y_min,x_max,y_max\n1,1,9,9\n"), HasSubstr("which frame"));
   EXPECT_THAT(errorIn(replaced(std::string(100'001, '\n'), "\n", "1,1,1,1,9,9\n")),
               HasSubstr("line 100001: "));
   EXPECT_THAT(errorIn(std::string(20'000, ',')), HasSubstr("neither"));

@@ -64,8 +64,9 @@ class Import : public Configured<ImportSettings, VideoElement> {
   void configure(const Settings& next, const Names& /*changed*/) override {
     if (next.location.empty())
       throw Error(Error::Kind::Setting, "No track file is named. Set the location property.");
-    file_ = formats::TrackFile::open(next.location, next.match,
-                                     {next.follow, next.label, search::weightOfForeignScore});
+    file_ =
+        formats::TrackFile::open(next.location, next.match,
+                                 {next.follow, next.label, search::weightOfForeignScore, foldName});
     continues_ = false;
     warned_ = 0;
     postWarnings();

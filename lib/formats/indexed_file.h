@@ -68,7 +68,7 @@ class IndexedFile : public TrackFile {
   std::span<const Entry> entries() const { return entries_; }
   /// The text lasts until the next call.
   std::string_view read(const Entry& entry);
-  const std::string& defaultLabel() const { return options_.label; }
+  const ImportOptions& options() const { return options_; }
   /// Those of its objects; empty for one that has none.
   const std::set<std::string, std::less<>>& labels() const { return labels_; }
   bool cutOff() const { return cutOff_; }
@@ -104,10 +104,6 @@ class IndexedFile : public TrackFile {
   std::optional<Keyframes> keyframes_;
   std::vector<Span> spans_;
 };
-
-inline bool isComment(std::string_view line) {
-  return line.starts_with('#') || line.starts_with("//") || line.starts_with("```");
-}
 
 /// Also if it is damaged, so that a first line at fault does not pass for a title.
 inline bool looksLikeJson(std::string_view line) {

@@ -51,7 +51,7 @@ class JsonFile : public IndexedFile {
       match_ = frame.time ? Match::Time : frame.timecode.empty() ? Match::Frame : Match::Timecode;
     if (source_.empty())
       source_ = frame.source;
-    if (!frame.source.empty() && frame.source != source_) {
+    if (!frame.source.empty() && options().fold(frame.source) != options().fold(source_)) {
       throw Damage("it is from the source " + quoted(frame.source) + ", after lines from " +
                    quoted(source_) + ". Give each source a file of its own.");
     }
@@ -75,7 +75,7 @@ class JsonFile : public IndexedFile {
     for (const std::string& label : labels()) {
       if (usersLabels_.size() < kMostUsersLabels && !searchedLabels_.contains(kAnyLabel) &&
           !searchedLabels_.contains(lowered(label)))
-        usersLabels_.push_back(label.empty() ? defaultLabel() : label);
+        usersLabels_.push_back(label.empty() ? options().label : label);
     }
     if (std::ranges::adjacent_find(entries(), {}, placeOf) != entries().end())
       warn("some frames have more than one line, of which the last in the file is used.");

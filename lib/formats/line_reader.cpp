@@ -13,6 +13,13 @@ std::string_view trimmed(std::string_view text, std::string_view blanks) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+bool isComment(std::string_view line) {
+  const std::string_view cell = line.substr(0, line.find_first_of(",;|\t "));
+  if (line.starts_with('#'))
+    return cell == line || !(cell == "#N/A" || cell.ends_with('!') || cell.ends_with('?'));
+  return line.starts_with("//") || line.starts_with("```");
+}
+
 bool LineReader::fill() {
   constexpr size_t kChunk = 64 << 10;
   bufferOffset_ += std::int64_t(start_);

@@ -55,9 +55,9 @@ std::string nameOf(std::string_view field) {
   return name.substr(name.starts_with("bbox") ? 4 : name.starts_with("bb") ? 2 : 0);
 }
 
-/// Since MOT16 it has nine fields, of which the last three are a flag, a class and a visibility.
+/// Since MOT16 its box is followed by a flag, a class and at most a visibility.
 bool isGroundTruth(const std::vector<std::string_view>& fields) {
-  return fields.size() == 9 && numberIn(fields[7]).value_or(0) >= 1;
+  return (fields.size() == 8 || fields.size() == 9) && numberIn(fields[7]).value_or(0) >= 1;
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ bool MotLayout::learn(std::string_view line) {
   }
   // A title may hold a number or a date; a first row that is damaged must not pass for a title.
   constexpr size_t kFewestInRow = 4;
-  if (mostNumbers >= kFewestInRow && !line.starts_with('#'))
+  if (mostNumbers >= kFewestInRow && !isComment(line))
     return true;
   learnHeader(line);
   return false;

@@ -36,6 +36,8 @@ struct ImportOptions {
   // For objects that have none:
   std::string label{};
   float (*weightOf)(float confidence) = [](float) { return 0.F; };
+  /// Gives the same text for all spellings of one source.
+  std::string (*fold)(std::string_view) = [](std::string_view text) { return std::string(text); };
 };
 
 /// Where a frame is in its video.

@@ -307,6 +307,7 @@ TEST(MotFile, NamesTheLineThatIsDamaged) {
   const std::pair<const char*, const char*> faults[] = {
       {"5,1,1,1", "too few fields"},
       {"-1,1,1,1,9,9", "frame \"-1\""},
+      {"#DIV/0!,1,1,1,9,9", "frame \"#DIV/0!\""},
       {"5.5,1,1,1,9,9", "whole number"},
       {"5,1,nan,1,9,9", "left \"nan\""},
       {"5,1,1,1,-9,9", "width \"-9\""},

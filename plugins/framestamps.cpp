@@ -47,4 +47,9 @@ std::optional<Duration> captureTimeOf(GstBuffer* buffer) {
   return std::nullopt;
 }
 
+void stampCaptureTime(GstBuffer* buffer, Duration since1970) {
+  g_autoptr(GstCaps) clock = gst_caps_new_empty_simple("timestamp/x-unix");
+  gst_buffer_add_reference_timestamp_meta(buffer, clock, since1970.count(), GST_CLOCK_TIME_NONE);
+}
+
 }  // namespace spot::plugin

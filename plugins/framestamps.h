@@ -31,5 +31,6 @@ std::string timecodeOf(GstBuffer* buffer);
 
 /// The time since 1970 that the frame's source gave it, as rtspsrc does from RTCP.
 std::optional<Duration> captureTimeOf(GstBuffer* buffer);
+void stampCaptureTime(GstBuffer* buffer, Duration since1970);
 
 }  // namespace spot::plugin

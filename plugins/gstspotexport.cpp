@@ -18,6 +18,7 @@
 #include "base/scene_meta.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
+#include "base/zones_meta.h"
 #include "formats/exporter.h"
 #include "framestamps.h"
 
@@ -39,6 +40,11 @@ struct ExportSettings : SelectionSettings {
 std::string validUtf8(const std::string& text) {
   g_autofree char* valid = g_utf8_make_valid(text.data(), gssize(text.size()));
   return valid;
+}
+
+void makeTextValid(Object& object) {
+  object.label = validUtf8(object.label);
+  object.name = validUtf8(object.name);
 }
 
 std::optional<Duration> parseStartTime(const std::string& text) {
@@ -69,10 +75,10 @@ class Export : public Configured<ExportSettings, VideoElement> {
          {formats::ExportFormat::WebVtt, "webvtt", "A WebVTT metadata track with JSON in its cues"},
          {formats::ExportFormat::Onvif, "onvif", "ONVIF metadata, one document a buffer"}},
         kWhileStopped);
-    element.flag(
-        "events",
-        "With format=json, write only when a track starts, is lost, found, identified or ends",
-        &Settings::events, kWhileStopped);
+    element.flag("events",
+                 "With format=json, write only when a track starts, is lost, found, identified or "
+                 "ends, enters or leaves a zone, or crosses a line",
+                 &Settings::events, kWhileStopped);
     element.flag(
         "unconfirmed",
         "Write tentative and lost objects too, and in JSON Lines all else that redaction reads",
@@ -136,7 +142,9 @@ class Export : public Configured<ExportSettings, VideoElement> {
     const Timing& timing = buffer.timing();
     pts_ = GST_BUFFER_PTS_IS_VALID(buffer.get()) ? buffer.get()->pts : timing.streamTime.count();
     duration_ = timing.duration.count();
-    formats::Exporter::Pieces pieces = exporter_.write(recordOf(buffer), options_);
+    formats::Record record = recordOf(buffer);
+    utc_ = record.utc.value_or(record.time);
+    formats::Exporter::Pieces pieces = exporter_.write(std::move(record), options_);
     if (const std::optional<std::string> warning = exporter_.takeWarning())
       warn(*warning);
     if (pieces.empty())
@@ -171,10 +179,9 @@ class Export : public Configured<ExportSettings, VideoElement> {
       record.analyzed = !record.scene.objects.empty();
       record.scene.coverage.merge(LabelCoverage::whole(kAnyLabel, buffer.size()));
     }
-    for (Object& object : record.scene.objects) {
-      object.label = validUtf8(object.label);
-      object.name = validUtf8(object.name);
-    }
+    record.zones = readZones(buffer).value_or(zones::Report{});
+    std::ranges::for_each(record.scene.objects, makeTextValid);
+    zones::forEachObject(record.zones, makeTextValid);
     return record;
   }
 
@@ -196,6 +203,9 @@ class Export : public Configured<ExportSettings, VideoElement> {
     BufferPtr buffer(gst_buffer_new_memdup(text.data(), text.size()));
     buffer->pts = pts_;
     buffer->duration = duration_;
+    // The ONVIF elements of gst-plugins-rs place a document's UtcTime in the stream by this meta.
+    if (options_.format == formats::ExportFormat::Onvif)
+      stampCaptureTime(buffer.get(), utc_);
     return buffer;
   }
 
@@ -206,6 +216,7 @@ class Export : public Configured<ExportSettings, VideoElement> {
   FrameCounter frames_;
   GstClockTime pts_ = GST_CLOCK_TIME_NONE;  ///< Of the last frame.
   GstClockTime duration_ = GST_CLOCK_TIME_NONE;
+  Duration utc_{};
 };
 
 }  // namespace

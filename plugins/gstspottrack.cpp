@@ -18,6 +18,7 @@
 #include "base/error.h"
 #include "base/upstream.h"
 #include "base/video_element.h"
+#include "scene/track_events.h"
 #include "search/foreign_detector.h"
 #include "search/people.h"
 #include "tracking/particle_filter.h"
@@ -41,11 +42,6 @@ struct TrackSettings {
   bool fusePeople = false;
   int threads = 0;
 };
-
-const char* stateName(const tracking::TrackEvent& event) {
-  constexpr std::array kNames = {"tentative", "confirmed", "lost"};
-  return event.ended ? "ended" : kNames.at(size_t(event.object.state));
-}
 
 bool touches(const BoxF& box, Size frame) { return !intersection(box, BoxF::of(frame)).empty(); }
 
@@ -167,8 +163,8 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     // searched.
     if ((stream_.given || !scene.coverage.labels.empty()) && !scene.coverage.find(kDefaultLabel))
       scene.coverage.merge(LabelCoverage{kDefaultLabel, 0s});
+    postEvents(scene.objects);
     buffer.setPictureScene(std::move(scene));
-    postEvents();
     if (full && !std::exchange(stream_.warnedFull, true)) {
       warn("There are more than " + std::to_string(tracking::kMostTracks) +
            " targets. The least confident pass on without an id; have the detector report fewer.");
@@ -278,26 +274,26 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     std::unique_lock lock(mutex_);
     tracker_.endAll();
     lock.unlock();
-    postEvents();
+    postEvents({});
   }
 
-  void postEvents() {
-    std::unique_lock lock(mutex_);
-    const std::vector<tracking::TrackEvent> events = tracker_.takeEvents();
-    lock.unlock();
+  /// `objects` are those of the last frame, in its picture.
+  void postEvents(const std::vector<Object>& objects) {
     const Timing& timing = stream_.timing;
-    for (const tracking::TrackEvent& event : events) {
+    for (const TrackEvent& event : stream_.events.update(objects)) {
+      if (event.kind == TrackEvent::Kind::Identify)
+        continue;
       const Object& object = event.object;
       const Box box = intersection(rounded(stream_.mapping.toFrame(object.box)),
                                    Box::of(stream_.mapping.frameSize()));
       g_autofree gchar* label = g_utf8_make_valid(object.label.c_str(), -1);
       GST_DEBUG_OBJECT(owner(), "track %u, %s, is %s at %d,%d,%d,%d with confidence %.2f",
-                       guint(object.id), label, stateName(event), box.x, box.y, box.width,
+                       guint(object.id), label, event.stateName(), box.x, box.y, box.width,
                        box.height, object.confidence);
       // clang-format off
       post(gst_structure_new("spot-track",
           "id", G_TYPE_UINT, guint(object.id),
-          "state", G_TYPE_STRING, stateName(event),
+          "state", G_TYPE_STRING, event.stateName(),
           "label", G_TYPE_STRING, label,
           "person", G_TYPE_UINT, guint(object.person),
           "name", G_TYPE_STRING, object.name.c_str(),
@@ -328,6 +324,7 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     Timing timing;  // Of the last frame, as is the mapping.
     Mapping mapping;
     tracking::ShotDetector shots;
+    TrackEvents events;
     std::optional<Duration> boxTime;
     std::vector<TrackId> boxIds;
     std::optional<search::ForeignDetector> foreign;

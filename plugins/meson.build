@@ -23,6 +23,7 @@ plugin_sources = [
   'gstspotdetect.cpp',
   'gstspotter.cpp',
   'gstspottrack.cpp',
+  'gstspotzones.cpp',
   'identify/gallery_folder.cpp',
   'maskoutput.cpp',
   'overlay/composition.cpp',

@@ -12,6 +12,7 @@
 #include "gstspotoverlay.h"
 #include "gstspotter.h"
 #include "gstspottrack.h"
+#include "gstspotzones.h"
 #include "meta/spot.h"
 
 namespace {
@@ -19,9 +20,11 @@ namespace {
 gboolean initPlugin(GstPlugin* plugin) {
   gst_spot_objects_meta_get_info();
   gst_spot_motion_meta_get_info();
+  gst_spot_zones_meta_get_info();
 #if GST_CHECK_VERSION(1, 28, 0)
   // A process that receives the meta then loads this plugin to read it.
   gst_meta_factory_register(plugin, gst_spot_objects_meta_get_info());
+  gst_meta_factory_register(plugin, gst_spot_zones_meta_get_info());
 #endif
 
   gboolean registered = TRUE;
@@ -35,6 +38,7 @@ gboolean initPlugin(GstPlugin* plugin) {
   registered &= GST_ELEMENT_REGISTER(spoteffect, plugin);
   registered &= GST_ELEMENT_REGISTER(spotclick, plugin);
   registered &= GST_ELEMENT_REGISTER(spottrack, plugin);
+  registered &= GST_ELEMENT_REGISTER(spotzones, plugin);
 #ifdef HAVE_MQTT
   registered &= GST_ELEMENT_REGISTER(spotmqttsink, plugin);
 #endif

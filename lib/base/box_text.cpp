@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/box_text.h"
 
-#include <charconv>
 #include <string>
 
+#include "base/coordinate_text.h"
 #include "base/error.h"
 #include "base/words.h"
 
@@ -24,12 +24,10 @@ constexpr size_t kNumbersInBox = 4;
 std::vector<float> parseNumbers(std::string_view text, std::string_view property) {
   std::vector<float> numbers;
   for (std::string_view word; !(word = takePiece(text, kBetweenNumbers)).empty();) {
-    const char* const end = word.data() + word.size();
-    float number = 0;
-    const auto [stop, error] = std::from_chars(word.data() + word.starts_with('+'), end, number);
-    if (error != std::errc() || stop != end || !(std::abs(number) <= kLargestCoordinate))
-      refuse(property, quoted(word) + " is not a number between -1000000 and 1000000");
-    numbers.push_back(number);
+    const std::optional<float> number = parseCoordinate(word);
+    if (!number)
+      refuse(property, quoted(word) + kNotACoordinate);
+    numbers.push_back(*number);
   }
   return numbers;
 }

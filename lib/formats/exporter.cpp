@@ -22,6 +22,12 @@ void keepOnly(Scene& scene, auto wanted) {
   clipScene(scene);
 }
 
+void dropUnchosenEvents(Record& record, const Selection& selection) {
+  std::erase_if(record.zones.events, [&](const zones::Event& event) {
+    return !selection.contains(record.scene, event.object);
+  });
+}
+
 std::string motRows(const Record& record) {
   std::string rows;
   for (const Object& object : record.scene.objects) {
@@ -57,6 +63,7 @@ void appendCueText(std::string& cue, const std::string& json) {
 Exporter::Pieces Exporter::write(Record record, const ExportOptions& options) {
   Scene& scene = record.scene;
   keepOnly(scene, [&](const Object& object) { return options.selection.contains(scene, object); });
+  dropUnchosenEvents(record, options.selection);
   const bool needsEvents = options.eventsOnly || options.format == ExportFormat::Onvif;
   const std::vector<Object> inAnyState = needsEvents ? scene.objects : std::vector<Object>{};
   if (!options.unconfirmed)
@@ -82,33 +89,54 @@ Exporter::Pieces Exporter::write(Record record, const ExportOptions& options) {
       break;
   }
   scene.objects.clear();
+  record.zones.events.clear();
   last_ = std::move(record);
   return pieces;
 }
 
 Exporter::Pieces Exporter::finish(const ExportOptions& options) {
-  last_.analyzed = true;
   if (options.format == ExportFormat::WebVtt)
     return webVtt(last_);
+  for (zones::Rule& rule : last_.zones.rules)
+    zones::vacate(rule, last_.zones.events);
+  Record end = last_;
+  last_.zones.events.clear();
+  end.analyzed = true;
+  dropUnchosenEvents(end, options.selection);
   if (options.format == ExportFormat::Onvif) {
-    last_.time += last_.duration;
-    if (last_.utc)
-      *last_.utc += last_.duration;
-    return onvif(last_, {});
+    end.time += end.duration;
+    if (end.utc)
+      *end.utc += end.duration;
+    return onvif(end, {});
   }
-  return eventLines(last_, {});
+  return options.eventsOnly ? eventLines(end, {}) : Pieces{};
 }
 
-void Exporter::rewind() { lastCue_.reset(); }
+void Exporter::rewind() {
+  lastCue_.reset();
+  zones_ = {};
+}
+
+/// Those of confirmed tracks. A frame that nothing looked at says nothing of them.
+std::vector<TrackEvent> Exporter::trackEvents(const Record& record,
+                                              const std::vector<Object>& objects) {
+  if (!record.analyzed)
+    return {};
+  std::vector<TrackEvent> events = events_.update(objects);
+  std::erase_if(events, [](const TrackEvent& event) {
+    return event.kind == TrackEvent::Kind::Propose || event.kind == TrackEvent::Kind::Reject;
+  });
+  return events;
+}
 
 Exporter::Pieces Exporter::eventLines(const Record& record, const std::vector<Object>& objects) {
   Pieces lines;
-  if (!record.analyzed)
-    return lines;
   const auto untracked = [](const Object& object) { return object.id == TrackId::None; };
   if (!objects.empty() && std::ranges::all_of(objects, untracked))
     warnOnce("Objects without ids have no events. Put spottrack before spotexport.");
-  for (const ExportEvent& event : events_.update(objects))
+  for (const TrackEvent& event : trackEvents(record, objects))
+    lines.push_back(jsonLine(record, event));
+  for (const zones::Event& event : record.zones.events)
     lines.push_back(jsonLine(record, event));
   return lines;
 }
@@ -118,7 +146,7 @@ Exporter::Pieces Exporter::webVtt(const Record& record) {
   using std::chrono::milliseconds;
   std::string text = lastCue_ ? "" : "WEBVTT\n\n";
   lastCue_ = lastCue_.value_or(Duration{});
-  if (!record.scene.objects.empty()) {
+  if (!record.scene.objects.empty() || !record.zones.events.empty()) {
     const Duration start = floor<milliseconds>(record.time);
     if (start < *lastCue_) {
       warnOnce(
@@ -138,23 +166,22 @@ Exporter::Pieces Exporter::webVtt(const Record& record) {
 }
 
 Exporter::Pieces Exporter::onvif(const Record& record, const std::vector<Object>& objects) {
-  using enum ExportEvent::Kind;
-  if (!record.analyzed)
-    return {};
+  using enum TrackEvent::Kind;
   std::vector<TrackId> ended;
-  std::vector<Object> recognized;
-  for (const ExportEvent& event : events_.update(objects)) {
+  std::vector<Notification> notifications = zones_.update(record.zones);
+  for (const TrackEvent& event : trackEvents(record, objects)) {
     // A file's ids may come back after a gap, and a deleted one must not.
     if (event.kind == End && event.object.origin != ObjectOrigin::Imported)
       ended.push_back(event.object.id);
     else if (event.kind != End && event.kind != Lost && !event.object.name.empty())
-      recognized.push_back(event.object);
+      notifications.push_back(recognitionOf(event.object));
   }
   // One empty frame says that the last object has gone.
   const bool hasObjects = !record.scene.objects.empty();
-  if (!std::exchange(hadObjects_, hasObjects) && !hasObjects && ended.empty())
+  const bool emptied = record.analyzed && std::exchange(hadObjects_, hasObjects);
+  if (!hasObjects && !emptied && ended.empty() && notifications.empty())
     return {};
-  return {onvifDocument(record, ended, recognized)};
+  return {onvifDocument(record, ended, notifications)};
 }
 
 void Exporter::warnOnce(const char* text) {

@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "formats/onvif_events.h"
 #include "formats/record.h"
-#include "formats/track_events.h"
 #include "scene/selection.h"
+#include "scene/track_events.h"
 
 namespace spot::formats {
 
@@ -28,7 +29,7 @@ class Exporter {
 
   /// There may be nothing to say about a frame.
   Pieces write(Record record, const ExportOptions& options);
-  /// Ends the tracks that are still open at the end of the stream.
+  /// Ends the tracks that are still open, and empties the zones, at the end of the stream.
   Pieces finish(const ExportOptions& options);
   /// What is written next starts a new file.
   void rewind();
@@ -37,13 +38,15 @@ class Exporter {
   std::optional<std::string> takeWarning();
 
  private:
+  std::vector<TrackEvent> trackEvents(const Record& record, const std::vector<Object>& objects);
   Pieces eventLines(const Record& record, const std::vector<Object>& objects);
   Pieces webVtt(const Record& record);
   Pieces onvif(const Record& record, const std::vector<Object>& objects);
   void warnOnce(const char* text);
 
   TrackEvents events_;
-  Record last_;  ///< Without its objects.
+  ZoneNotifications zones_;
+  Record last_;  ///< Without its objects and events.
   bool hadObjects_ = false;
   std::optional<Duration> lastCue_;  ///< Absent before WebVTT's header.
   bool warned_ = false;

@@ -21,14 +21,20 @@ void appendNumber(std::string& line, float value) {
 }
 
 template <typename Items, typename Append>
-void appendList(std::string& line, const Items& items, Append appendItem) {
-  line += '[';
+void appendBetween(char open, char close, std::string& line, const Items& items,
+                   Append appendItem) {
+  line += open;
   for (const auto& item : items) {
-    if (line.back() != '[')
+    if (line.back() != open)
       line += ',';
     appendItem(line, item);
   }
-  line += ']';
+  line += close;
+}
+
+template <typename Items, typename Append>
+void appendList(std::string& line, const Items& items, Append appendItem) {
+  appendBetween('[', ']', line, items, appendItem);
 }
 
 void appendPoint(std::string& line, PointF point) {
@@ -92,6 +98,56 @@ void appendObject(std::string& line, const Object& object, Size frame, Detail de
     (line += R"(,"name":)") += jsonString(object.name);
 }
 
+void appendZoneEvent(std::string& line, const zones::Event& event) {
+  (line += R"({"type":)") += jsonString(zones::kEventNames.at(size_t(event.type)));
+  (line += R"(,"name":)") += jsonString(event.name);
+  appendInteger(line += R"(,"id":)", std::uint32_t(event.object.id));
+  (line += R"(,"label":)") += jsonString(event.object.label);
+  if (event.type == zones::Event::Type::Cross)
+    (line += R"(,"direction":)") += jsonString(zones::kDirectionNames.at(size_t(event.direction)));
+  if (event.type == zones::Event::Type::Leave)
+    appendSeconds(line += R"(,"dwell":)", event.dwell);
+  line += '}';
+}
+
+/// Opens the member `key`, and leaves it open.
+void appendTally(std::string& line, const std::string& key, const zones::Tally& tally,
+                 bool ofLine) {
+  (line += jsonString(key)) += ":{";
+  if (!ofLine) {
+    appendInteger(line += R"("count":)", std::int64_t(tally.count()));
+    line += ',';
+  }
+  appendInteger(line += R"("in":)", std::int64_t(tally.in));
+  appendInteger(line += R"(,"out":)", std::int64_t(tally.out));
+}
+
+void appendCounts(std::string& line, const zones::Rule& rule) {
+  appendTally(line, rule.name, rule.total(), rule.isLine());
+  if (!rule.isLine()) {
+    appendList(line += R"(,"ids":)", rule.occupants, [](std::string& text, const auto& occupant) {
+      appendInteger(text, std::uint32_t(occupant.object.id));
+    });
+    appendList(line += R"(,"dwell":)", rule.occupants, [](std::string& text, const auto& occupant) {
+      appendSeconds(text, occupant.dwell);
+    });
+  }
+  appendBetween('{', '}', line += R"(,"labels":)", rule.tallies,
+                [&](std::string& text, const zones::Tally& tally) {
+                  appendTally(text, tally.label, tally, rule.isLine());
+                  text += '}';
+                });
+  line += '}';
+}
+
+void appendZones(std::string& line, std::span<const zones::Event> events,
+                 std::span<const zones::Rule> rules) {
+  if (!events.empty())
+    appendList(line += R"(,"events":)", events, appendZoneEvent);
+  if (!rules.empty())
+    appendBetween('{', '}', line += R"(,"counts":)", rules, appendCounts);
+}
+
 /// Leaves the line open.
 std::string headOf(const Record& record) {
   constexpr size_t kUsualLength = 128;
@@ -121,6 +177,14 @@ std::string headOf(const Record& record) {
   return line;
 }
 
+/// Leaves the line open.
+std::string eventLine(const Record& record, const char* event, const Object& object) {
+  std::string line = headOf(record);
+  (line += R"(,"event":")") += event;
+  appendObject(line += R"(","object":)", object, record.scene.size, Detail::Brief);
+  return line += '}';
+}
+
 }  // namespace
 
 std::string jsonLine(const Record& record, Detail detail) {
@@ -141,17 +205,21 @@ std::string jsonLine(const Record& record, Detail detail) {
   if (detail == Detail::Exact && record.analyzed &&
       scene.coverage != Coverage{{LabelCoverage::whole(kAnyLabel, scene.size)}})
     appendList(line += R"(,"coverage":)", scene.coverage.labels, appendCoverage);
+  appendZones(line, record.zones.events, record.zones.rules);
   line += "}\n";
   return line;
 }
 
-std::string jsonLine(const Record& record, const ExportEvent& event) {
-  constexpr const char* kNames[] = {"start", "lost", "found", "identify", "end"};
-  std::string line = headOf(record);
-  (line += R"(,"event":")") += kNames[int(event.kind)];
-  appendObject(line += R"(","object":)", event.object, record.scene.size, Detail::Brief);
-  line += "}}\n";
-  return line;
+std::string jsonLine(const Record& record, const TrackEvent& event) {
+  constexpr std::array kNames = {"start", "lost", "found", "identify", "end"};
+  const char* name = kNames.at(size_t(event.kind) - size_t(TrackEvent::Kind::Start));
+  return eventLine(record, name, event.object) + "}\n";
+}
+
+std::string jsonLine(const Record& record, const zones::Event& event) {
+  std::string line = eventLine(record, zones::kEventNames.at(size_t(event.type)), event.object);
+  appendZones(line, {&event, 1}, record.zones.rules);
+  return line += "}\n";
 }
 
 }  // namespace spot::formats

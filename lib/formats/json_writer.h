@@ -4,7 +4,7 @@
 #include <string>
 
 #include "formats/record.h"
-#include "formats/track_events.h"
+#include "scene/track_events.h"
 
 namespace spot::formats {
 
@@ -15,6 +15,8 @@ enum class Detail {
 
 /// One line, with its line end.
 std::string jsonLine(const Record& record, Detail detail = Detail::Brief);
-std::string jsonLine(const Record& record, const ExportEvent& event);
+/// The same for one event. A track's must be of a confirmed track.
+std::string jsonLine(const Record& record, const TrackEvent& event);
+std::string jsonLine(const Record& record, const zones::Event& event);
 
 }  // namespace spot::formats

@@ -5,7 +5,7 @@ formats_needs = [
 ]
 
 formats_dep = declare_dependency(
-  dependencies: scene_dep,
+  dependencies: [scene_dep, zones_dep],
   link_with: static_library('formats',
     'exporter.cpp',
     'indexed_file.cpp',
@@ -15,9 +15,10 @@ formats_dep = declare_dependency(
     'line_reader.cpp',
     'mot_file.cpp',
     'mot_reader.cpp',
+    'onvif_events.cpp',
+    'onvif_terms.cpp',
     'onvif_writer.cpp',
     'text.cpp',
-    'track_events.cpp',
     'track_file.cpp',
     dependencies: formats_needs,
     kwargs: lib_options,

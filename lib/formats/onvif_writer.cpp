@@ -3,6 +3,7 @@
 
 #include <pugixml.hpp>
 
+#include "formats/onvif_terms.h"
 #include "formats/text.h"
 #include "scene/names.h"
 
@@ -18,19 +19,6 @@ class StringWriter : public pugi::xml_writer {
   std::string text;
 };
 
-/// XML has no way to write most control characters, and a line end would split the document.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' '; }, ' ');
-  return text;
-}
-
-std::string classOf(const std::string& label) {
-  if (label == "face")
-    return "HumanFace";
-  return label == "person" ? "Human" : printable(label);
-}
-
 void setNumber(pugi::xml_node node, const char* name, double value) {
   std::string text;
   appendDecimal(text, value, 5);
@@ -45,11 +33,11 @@ void setId(pugi::xml_node node, const char* name, TrackId id) {
 /// The schema has no place for who an object is, but leaves this one to vendors.
 void appendIdentity(pugi::xml_node node, const Object& object) {
   pugi::xml_node identity = node.append_child("tt:Extension").append_child("spot:Identity");
-  identity.append_attribute("xmlns:spot") = "urn:gst-spotter:metadata";
+  identity.append_attribute("xmlns:spot") = kVendorNamespace;
   if (object.person != PersonId::None)
     identity.append_attribute("Person") = unsigned(object.person);
   if (!object.name.empty())
-    identity.append_attribute("Name") = printable(object.name).c_str();
+    identity.append_attribute("Name") = xmlText(object.name).c_str();
 }
 
 pugi::xml_node appendItem(pugi::xml_node list, const char* kind, const char* name) {
@@ -58,30 +46,44 @@ pugi::xml_node appendItem(pugi::xml_node list, const char* kind, const char* nam
   return item;
 }
 
-/// The event of the Analytics Service's face recognition rule.
-void appendRecognition(pugi::xml_node events, const Object& face, const std::string& utc,
-                       const std::string& videoSource) {
+void appendNotification(pugi::xml_node events, const Notification& from, const std::string& utc,
+                        const std::string& videoSource) {
   const auto setItem = [](pugi::xml_node list, const char* name, const std::string& value) {
-    appendItem(list, "tt:SimpleItem", name).append_attribute("Value") = printable(value).c_str();
+    appendItem(list, "tt:SimpleItem", name).append_attribute("Value") = xmlText(value).c_str();
   };
   pugi::xml_node notification = events.append_child("wsnt:NotificationMessage");
   notification.append_attribute("xmlns:wsnt") = "http://docs.oasis-open.org/wsn/b-2";
   notification.append_attribute("xmlns:tns1") = "http://www.onvif.org/ver10/topics";
+  notification.append_attribute("xmlns:spot") = kVendorNamespace;
   pugi::xml_node topic = notification.append_child("wsnt:Topic");
   topic.append_attribute("Dialect") = "http://www.onvif.org/ver10/tev/topicExpression/ConcreteSet";
-  topic.text() = "tns1:RuleEngine/Recognition/Face";
+  topic.text() = from.topic.c_str();
 
   pugi::xml_node message = notification.append_child("wsnt:Message").append_child("tt:Message");
   message.append_attribute("UtcTime") = utc.c_str();
+  if (from.operation)
+    message.append_attribute("PropertyOperation") = from.operation;
   const pugi::xml_node source = message.append_child("tt:Source");
   setItem(source, "VideoSource", videoSource);
-  setItem(source, "Rule", "spotter");
+  setItem(source, "Rule", from.rule);
   const pugi::xml_node data = message.append_child("tt:Data");
-  // The field is mandatory, and a name has no degrees: in doubt there is none.
-  setItem(data, "Likelihood", "1");
-  setItem(data, "EnrollmentID", face.name);
-  setId(appendItem(data, "tt:ElementItem", "ObjectId").append_child("tt:ObjectId"), "ObjectId",
-        face.id);
+  for (const auto& [name, value] : from.data)
+    setItem(data, name.c_str(), value);
+  if (from.objectElement != TrackId::None)
+    setId(appendItem(data, "tt:ElementItem", "ObjectId").append_child("tt:ObjectId"), "ObjectId",
+          from.objectElement);
+}
+
+void appendClass(pugi::xml_node appearance, const Object& object) {
+  const auto appendType = [&](const char* descriptor, const char* text) {
+    const pugi::xml_node type = appearance.append_child(descriptor).append_child("tt:Type");
+    setNumber(type, "Likelihood", object.confidence);
+    type.text() = text;
+  };
+  const OnvifClass known = onvifClassOf(object.label);
+  appendType("tt:Class", known.type.c_str());
+  if (known.vehicleType)
+    appendType("tt:VehicleInfo", known.vehicleType);
 }
 
 void appendObject(pugi::xml_node frame, const Object& object, const Scene& scene) {
@@ -103,9 +105,7 @@ void appendObject(pugi::xml_node frame, const Object& object, const Scene& scene
   const pugi::xml_node center = shape.append_child("tt:CenterOfGravity");
   setNumber(center, "x", x(object.box.center().x));
   setNumber(center, "y", y(object.box.center().y));
-  const pugi::xml_node type = appearance.append_child("tt:Class").append_child("tt:Type");
-  setNumber(type, "Likelihood", object.confidence);
-  type.text() = classOf(object.label).c_str();
+  appendClass(appearance, object);
   if (isIdentified(object))
     appendIdentity(node, object);
 }
@@ -113,7 +113,7 @@ void appendObject(pugi::xml_node frame, const Object& object, const Scene& scene
 }  // namespace
 
 std::string onvifDocument(const Record& record, const std::vector<TrackId>& ended,
-                          const std::vector<Object>& recognized) {
+                          const std::vector<Notification>& notifications) {
   pugi::xml_document document;
   pugi::xml_node stream = document.append_child("tt:MetadataStream");
   stream.append_attribute("xmlns:tt") = "http://www.onvif.org/ver10/schema";
@@ -122,7 +122,7 @@ std::string onvifDocument(const Record& record, const std::vector<TrackId>& ende
   appendUtc(utc, record.utc.value_or(record.time));
   frame.append_attribute("UtcTime") = utc.c_str();
   if (!record.source.empty())
-    frame.append_attribute("Source") = printable(record.source).c_str();
+    frame.append_attribute("Source") = xmlText(record.source).c_str();
 
   for (const Object& object : record.scene.objects)
     appendObject(frame, object, record.scene);
@@ -131,8 +131,8 @@ std::string onvifDocument(const Record& record, const std::vector<TrackId>& ende
     for (const TrackId id : ended)
       setId(tree.append_child("tt:Delete"), "ObjectId", id);
   }
-  for (const Object& face : recognized)
-    appendRecognition(stream.append_child("tt:Event"), face, utc, record.source);
+  for (const Notification& notification : notifications)
+    appendNotification(stream.append_child("tt:Event"), notification, utc, record.source);
 
   StringWriter writer;
   document.save(writer, "", pugi::format_raw | pugi::format_no_declaration);

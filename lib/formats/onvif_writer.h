@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "formats/onvif_events.h"
 #include "formats/record.h"
 
 namespace spot::formats {
 
 /// One tt:MetadataStream document, on one line. A record with no wall-clock time is dated by its
-/// stream time, from 1970. Each of the `recognized` has just got its name.
+/// stream time, from 1970.
 std::string onvifDocument(const Record& record, const std::vector<TrackId>& ended,
-                          const std::vector<Object>& recognized);
+                          const std::vector<Notification>& notifications);
 
 }  // namespace spot::formats

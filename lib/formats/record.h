@@ -9,6 +9,7 @@
 #include "base/duration.h"
 #include "image/frame.h"
 #include "scene/scene.h"
+#include "zones/report.h"
 
 namespace spot::formats {
 
@@ -42,6 +43,7 @@ struct Record {
   Orientation orientation;
   bool analyzed = true;  ///< False where nothing looked at the frame.
   Scene scene;           ///< Clipped to its size.
+  zones::Report zones;
 };
 
 }  // namespace spot::formats

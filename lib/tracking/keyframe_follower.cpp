@@ -61,7 +61,6 @@ void KeyframeFollower::update(const Picture& picture, const TrackerStep& step,
   Scene tracked;
   tracked.size = picture.size();
   tracker_.update(picture, step, workers_, tracked);
-  tracker_.takeEvents();
 
   std::vector<std::pair<int, TrackId>> parents;
   for (const Span& span : spans) {

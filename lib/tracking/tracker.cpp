@@ -97,8 +97,6 @@ void Tracker::endAll() {
   endIf([](const Track&) { return true; });
 }
 
-std::vector<TrackEvent> Tracker::takeEvents() { return std::exchange(events_, {}); }
-
 void Tracker::update(const Picture& picture, const TrackerStep& step, Workers& workers,
                      Scene& scene) {
   if (scene.cut)
@@ -116,7 +114,6 @@ std::vector<TrackId> Tracker::link(Duration elapsed, Scene scene) {
   Workers thisThread;
   Owners owners = associate(nullptr, elapsed, thisThread, scene);
   std::ranges::replace(owners, kRepeat, TrackId::None);
-  events_.clear();
   return owners;
 }
 
@@ -125,11 +122,8 @@ Tracker::Owners Tracker::associate(const Picture* picture, Duration elapsed, Wor
   cleanDetections(scene);
   follow(picture, elapsed, workers);
   beginUsersTargets();
-  std::vector<ObjectState> before;
-  for (const Track& track : tracks_)
-    before.push_back(track.state());
   Owners owners = match(picture, scene);
-  review(before);
+  review();
   beginTracks(scene, owners);
   linkParts(scene.objects, owners);
   return owners;
@@ -148,10 +142,8 @@ void Tracker::adopt(const Mapping& mapping) {
 void Tracker::beginUsersTargets() {
   for (Object& target : std::exchange(added_, {})) {
     target.box = intersection(mapping_.toPicture(target.box), BoxF::of(mapping_.pictureSize()));
-    if (target.box.empty()) {
-      events_.push_back({target, true});
+    if (target.box.empty())
       continue;
-    }
     endIf([&](const Track& track) {
       return !track.givenByUser() && iou(track.box(), target.box) > kSameTarget;
     });
@@ -190,14 +182,8 @@ Tracker::Owners Tracker::match(const Picture* picture, const Scene& scene) {
   return owners;
 }
 
-void Tracker::review(std::span<const ObjectState> before) {
-  auto was = before.begin();
-  endIf([&](Track& track) {
-    const bool lives = track.review(mapping_.pictureSize(), options_.memory);
-    if (track.state() != *was++ && lives)
-      events_.push_back({track.object()});
-    return !lives;
-  });
+void Tracker::review() {
+  endIf([&](Track& track) { return !track.review(mapping_.pictureSize(), options_.memory); });
   // A part ends with its whole, unless it has just been detected.
   std::vector<TrackId> living;
   for (const Track& track : tracks_)
@@ -256,9 +242,8 @@ void Tracker::linkParts(std::span<const Object> detections, const Owners& owners
 
 void Tracker::begin(const Object& first, float weight, Track::Source source) {
   const auto place = std::ranges::upper_bound(tracks_, first.id, {}, &Track::id);
-  const auto track = tracks_.emplace(
-      place, first, weight, source, filters_ ? filters_(seedOf(options_.seed, first.id)) : nullptr);
-  events_.push_back({track->object()});
+  tracks_.emplace(place, first, weight, source,
+                  filters_ ? filters_(seedOf(options_.seed, first.id)) : nullptr);
 }
 
 /// Gives up the oldest lost track if need be.
@@ -274,9 +259,7 @@ void Tracker::endIf(const std::function<bool(Track&)>& ends) {
   std::vector<Track> kept;
   kept.reserve(tracks_.size());
   for (Track& track : tracks_) {
-    if (ends(track))
-      events_.push_back({track.object(), true});
-    else
+    if (!ends(track))
       kept.push_back(std::move(track));
   }
   tracks_ = std::move(kept);

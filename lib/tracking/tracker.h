@@ -28,12 +28,6 @@ struct TrackerStep {
   Pace pace = Pace::OnTime;
 };
 
-/// A track began, changed its state, or ended.
-struct TrackEvent {
-  Object object;  ///< As it is now, or as it last was.
-  bool ended = false;
-};
-
 /// Boxes are in picture coordinates, but for add()'s.
 class Tracker {
  public:
@@ -62,8 +56,6 @@ class Tracker {
   /// None. The scene's boxes must be inside it.
   std::vector<TrackId> link(Duration elapsed, Scene scene);
 
-  /// What has happened since the last call, in order.
-  std::vector<TrackEvent> takeEvents();
   int count() const { return int(tracks_.size()); }
   bool followsUsersTarget() const { return std::ranges::any_of(tracks_, &Track::givenByUser); }
   /// Detections in the last scene that got no track for want of room.
@@ -78,7 +70,7 @@ class Tracker {
   void follow(const Picture* picture, Duration elapsed, Workers& workers);
   Owners associate(const Picture* picture, Duration elapsed, Workers& workers, Scene& scene);
   Owners match(const Picture* picture, const Scene& scene);
-  void review(std::span<const ObjectState> before);
+  void review();
   void beginTracks(const Scene& scene, Owners& owners);
   void linkParts(std::span<const Object> detections, const Owners& owners);
   void begin(const Object& first, float weight, Track::Source source);
@@ -93,7 +85,6 @@ class Tracker {
   TrackerOptions options_;
   std::vector<Track> tracks_;  ///< In the order of their ids.
   std::vector<Object> added_;  ///< Users' targets that wait for a picture.
-  std::vector<TrackEvent> events_;
   std::uint32_t lastId_ = 0;
   Mapping mapping_;
   int turnedAway_ = 0;

@@ -3,6 +3,7 @@ element_sources = [
   'element.cpp',
   'element_class.cpp',
   'lending.cpp',
+  'meta_values.cpp',
   'names_query.cpp',
   'other_branches.cpp',
   'region_metas.cpp',
@@ -15,8 +16,9 @@ element_sources = [
   'video_buffer.cpp',
   'video_element.cpp',
   'video_format.cpp',
+  'zones_meta.cpp',
 ]
-element_needs = [meta_dep, image_dep, scene_dep]
+element_needs = [meta_dep, image_dep, scene_dep, zones_dep]
 
 element_args = []
 analytics_dep = dependency('gstreamer-analytics-1.0', required: get_option('analytics'), include_type: 'system')

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "base/scene_meta.h"
 
-#include <algorithm>
-#include <bit>
-#include <span>
-
 #include "base/analytics_meta.h"
+#include "base/meta_values.h"
 #include "base/region_metas.h"
 #include "base/timeline.h"
 #include "meta/spot.h"
@@ -14,62 +11,7 @@
 namespace spot::plugin {
 namespace {
 
-static_assert(int(ObjectState::Lost) == GST_SPOT_STATE_LOST &&
-              int(ObjectOrigin::Imported) == GST_SPOT_ORIGIN_IMPORTED &&
-              background::Motion::kBlockSide == GST_SPOT_MOTION_BLOCK_SIDE);
-
-template <typename T>
-std::span<const T> itemsOf(const GArray* array) {
-  return {reinterpret_cast<const T*>(array->data), array->len};
-}
-
-template <typename T>
-void append(GArray* array, const T& item) {
-  g_array_append_vals(array, &item, 1);
-}
-
-template <typename To, typename From>
-To convertBox(const From& box) {
-  return {box.x, box.y, box.width, box.height};
-}
-
-std::string textOf(GQuark quark) { return quark ? g_quark_to_string(quark) : ""; }
-GQuark quarkOf(const std::string& text) {
-  return text.empty() ? 0 : g_quark_from_string(text.c_str());
-}
-
-Object readObject(const GstSpotObject& from) {
-  Object object{convertBox<BoxF>(from.box), textOf(from.label), from.confidence,
-                TrackId(from.id),           from.parent,        ObjectState(from.state),
-                ObjectOrigin(from.origin),  from.weight,        from.box_error};
-  if (from.has_landmarks)
-    object.landmarks = std::bit_cast<Landmarks>(from.landmarks);
-  object.person = PersonId(from.person);
-  object.name = textOf(from.name);
-  return object;
-}
-
-GstSpotObject toMeta(const Object& from) {
-  GstSpotObject object{convertBox<GstSpotBox>(from.box),
-                       g_quark_from_string(from.label.c_str()),
-                       from.confidence,
-                       guint32(from.id),
-                       from.parent,
-                       GstSpotState(from.state),
-                       GstSpotOrigin(from.origin),
-                       from.weight,
-                       from.boxError,
-                       from.landmarks.has_value(),
-                       {},
-                       guint32(from.person),
-                       quarkOf(from.name),
-                       {}};
-  if (from.landmarks)
-    std::ranges::transform(*from.landmarks, object.landmarks, [](PointF point) {
-      return GstSpotPoint{point.x, point.y};
-    });
-  return object;
-}
+static_assert(background::Motion::kBlockSide == GST_SPOT_MOTION_BLOCK_SIDE);
 
 LabelCoverage readCoverage(const GstSpotCoverage& from) {
   LabelCoverage coverage{.label = textOf(from.label),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/in_place_crop.h"
 #include "base/scene_meta.h"
 #include "scene/placement.h"
 
@@ -92,13 +93,10 @@ std::optional<Scene> VideoBuffer::scene() const {
   if (!scene)
     return std::nullopt;
   if (scene->size != size()) {
-    // videocrop, working in place, adds a crop meta and leaves other metas as they were.
-    const GstVideoMeta* stored = gst_buffer_get_video_meta(get());
-    if (!stored || scene->size != Size{int(stored->width), int(stored->height)})
+    const auto move = inPlaceCrop(*this, scene->size);
+    if (!move)
       return std::nullopt;
-    moveScene(*scene, size(), [crop = toFloat(pixels_->frame.crop)](const BoxF& box) {
-      return BoxF{box.x - crop.x, box.y - crop.y, box.width, box.height};
-    });
+    moveScene(*scene, size(), move);
   }
   clipScene(*scene);
   return scene;

@@ -3,110 +3,38 @@
 
 #include <math.h>
 
+#include "gstspotplacement.h"
 #include "gstspotprivate.h"
 
-/* Where the boxes of one frame go in another. */
-typedef struct {
-  gint width;
-  gint height;
-  gfloat xx, xy, x0;
-  gfloat yx, yy, y0;
-} Placement;
-
-static GstSpotPoint place_point(const Placement* to, gfloat x, gfloat y) {
-  return (GstSpotPoint){to->xx * x + to->xy * y + to->x0, to->yx * x + to->yy * y + to->y0};
-}
-
-static GstSpotBox place_box(const Placement* to, GstSpotBox box) {
-  const GstSpotPoint a = place_point(to, box.x, box.y);
-  const GstSpotPoint b = place_point(to, box.x + box.width, box.y + box.height);
-  const gfloat left = CLAMP(MIN(a.x, b.x), 0, to->width);
-  const gfloat top = CLAMP(MIN(a.y, b.y), 0, to->height);
-  return (GstSpotBox){left, top, CLAMP(MAX(a.x, b.x), 0, to->width) - left,
-                      CLAMP(MAX(a.y, b.y), 0, to->height) - top};
-}
-
-static void place(GstSpotObjectsMeta* meta, const Placement* to) {
+static void place(GstSpotObjectsMeta* meta, const GstSpotPlacement* to) {
   meta->width = to->width;
   meta->height = to->height;
-  for (guint i = 0; i < meta->objects->len; i++) {
-    GstSpotObject* object = &g_array_index(meta->objects, GstSpotObject, i);
-    object->box = place_box(to, object->box);
-    for (guint j = 0; object->has_landmarks && j < GST_SPOT_N_LANDMARKS; j++)
-      object->landmarks[j] = place_point(to, object->landmarks[j].x, object->landmarks[j].y);
-  }
+  for (guint i = 0; i < meta->objects->len; i++)
+    gst_spot_place_object(to, &g_array_index(meta->objects, GstSpotObject, i));
   for (guint i = 0; i < meta->coverage->len; i++) {
     GstSpotCoverage* coverage = &g_array_index(meta->coverage, GstSpotCoverage, i);
-    coverage->min_size *= sqrtf(fabsf(to->xx * to->yy - to->xy * to->yx));
+    coverage->min_size *= sqrtf(fabsf(gst_spot_placement_get_determinant(to)));
     for (guint j = 0; j < coverage->areas->len; j++) {
       GstSpotBox* box = &g_array_index(coverage->areas, GstSpotBox, j);
-      *box = place_box(to, *box);
+      *box = gst_spot_place_box(to, *box);
     }
   }
-  for (guint i = 0; i < meta->particles->len; i++) {
-    GstSpotPoint* point = &g_array_index(meta->particles, GstSpotPoint, i);
-    *point = place_point(to, point->x, point->y);
-  }
+  gst_spot_place_points(to, meta->particles);
 }
-
-static gdouble display_aspect(const GstVideoInfo* info) {
-  return (gdouble)info->width * info->par_n / ((gdouble)info->height * info->par_d);
-}
-
-/* A scaler that changes the display aspect adds borders, or stretches, and does not say which. A
- * change that rounding the size explains is neither. */
-static Placement scale_placement(const GstSpotObjectsMeta* meta,
-                                 const GstVideoMetaTransform* scale) {
-  const GstVideoInfo* in = scale->in_info;
-  const GstVideoInfo* out = scale->out_info;
-  const gdouble change = display_aspect(out) / display_aspect(in) - 1;
-  if (meta->width != in->width || meta->height != in->height ||
-      ABS(change) > 2.0 / MIN(out->width, out->height))
-    return (Placement){0};
-  return (Placement){out->width, out->height, .xx = (gfloat)out->width / in->width,
-                     .yy = (gfloat)out->height / in->height};
-}
-
-#if GST_CHECK_VERSION(1, 28, 0)
-static Placement matrix_placement(const GstSpotObjectsMeta* meta,
-                                  const GstVideoMetaTransformMatrix* by) {
-  const gfloat(*m)[3] = by->matrix;
-  const gboolean upright = (m[0][1] == 0 && m[1][0] == 0) || (m[0][0] == 0 && m[1][1] == 0);
-  if (meta->width != by->in_info->width || meta->height != by->in_info->height || !upright ||
-      m[2][0] != 0 || m[2][1] != 0)
-    return (Placement){0};
-  /* The matrix mirrors pixel indices, and our edges lie between pixels. */
-  const GstVideoRectangle in = by->in_rectangle;
-  return (Placement){
-      by->out_info->width,
-      by->out_info->height,
-      m[0][0],
-      m[0][1],
-      m[0][2] + (m[0][0] + m[0][1] < 0) + by->out_rectangle.x - m[0][0] * in.x - m[0][1] * in.y,
-      m[1][0],
-      m[1][1],
-      m[1][2] + (m[1][0] + m[1][1] < 0) + by->out_rectangle.y - m[1][0] * in.x - m[1][1] * in.y};
-}
-#endif
 
 static gboolean objects_meta_transform(GstBuffer* buffer, GstMeta* from,
                                        G_GNUC_UNUSED GstBuffer* source, GQuark type,
                                        gpointer data) {
   const GstSpotObjectsMeta* meta = (GstSpotObjectsMeta*)from;
-  Placement placement = {0};
-  if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type))
-    placement = scale_placement(meta, data);
-#if GST_CHECK_VERSION(1, 28, 0)
-  else if (GST_VIDEO_META_TRANSFORM_IS_MATRIX(type))
-    placement = matrix_placement(meta, data);
-#endif
-  else if (!GST_META_TRANSFORM_IS_COPY(type))
+  const gboolean moves = !GST_META_TRANSFORM_IS_COPY(type);
+  GstSpotPlacement placement;
+  if (moves && !gst_spot_placement_init(&placement, meta->width, meta->height, type, data))
     return FALSE;
 
   /* A mixer brings several records to one frame, and none of them describes all of it. */
   GstSpotObjectsMeta* other = gst_buffer_get_spot_objects_meta(buffer);
-  if (other && !GST_META_TRANSFORM_IS_COPY(type)) {
-    place(other, &(Placement){0});
+  if (other && moves) {
+    place(other, &(GstSpotPlacement){0});
     return TRUE;
   }
 
@@ -124,7 +52,7 @@ static gboolean objects_meta_transform(GstBuffer* buffer, GstMeta* from,
     g_array_append_val(copy->coverage, coverage);
   }
   g_array_append_vals(copy->particles, meta->particles->data, meta->particles->len);
-  if (!GST_META_TRANSFORM_IS_COPY(type))
+  if (moves)
     place(copy, &placement);
   return TRUE;
 }
@@ -160,27 +88,15 @@ GType gst_spot_objects_meta_api_get_type(void) {
   return type;
 }
 
-static const GstMetaInfo* register_objects_meta(void) {
-#if GST_CHECK_VERSION(1, 24, 0)
-  GstMetaInfo* info = gst_meta_info_new(GST_SPOT_OBJECTS_META_API_TYPE, "GstSpotObjectsMeta",
-                                        sizeof(GstSpotObjectsMeta));
-  info->init_func = objects_meta_init;
-  info->free_func = objects_meta_free;
-  info->transform_func = objects_meta_transform;
-  info->serialize_func = gst_spot_objects_meta_serialize;
-  info->deserialize_func = gst_spot_objects_meta_deserialize;
-  return gst_meta_info_register(info);
-#else
-  return gst_meta_register(GST_SPOT_OBJECTS_META_API_TYPE, "GstSpotObjectsMeta",
-                           sizeof(GstSpotObjectsMeta), objects_meta_init, objects_meta_free,
-                           objects_meta_transform);
-#endif
-}
-
 const GstMetaInfo* gst_spot_objects_meta_get_info(void) {
   static gsize info = 0;
-  if (g_once_init_enter(&info))
-    g_once_init_leave(&info, (gsize)register_objects_meta());
+  if (g_once_init_enter(&info)) {
+    g_once_init_leave(
+        &info, (gsize)gst_spot_register_serialized_meta(
+                   GST_SPOT_OBJECTS_META_API_TYPE, "GstSpotObjectsMeta", sizeof(GstSpotObjectsMeta),
+                   objects_meta_init, objects_meta_free, objects_meta_transform,
+                   gst_spot_objects_meta_serialize, gst_spot_objects_meta_deserialize));
+  }
   return (const GstMetaInfo*)info;
 }
 

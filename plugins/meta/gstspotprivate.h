@@ -16,4 +16,25 @@ gboolean gst_spot_objects_meta_serialize(const GstMeta* meta, GstByteArrayInterf
                                          guint8* version);
 GstMeta* gst_spot_objects_meta_deserialize(const GstMetaInfo* info, GstBuffer* buffer,
                                            const guint8* data, gsize size, guint8 version);
+gboolean gst_spot_zones_meta_serialize(const GstMeta* meta, GstByteArrayInterface* data,
+                                       guint8* version);
+GstMeta* gst_spot_zones_meta_deserialize(const GstMetaInfo* info, GstBuffer* buffer,
+                                         const guint8* data, gsize size, guint8 version);
+
+static inline const GstMetaInfo* gst_spot_register_serialized_meta(
+    GType api, const gchar* name, gsize size, GstMetaInitFunction init, GstMetaFreeFunction clear,
+    GstMetaTransformFunction transform, GstMetaSerializeFunction serialize,
+    GstMetaDeserializeFunction deserialize) {
+  GstMetaInfo* info = gst_meta_info_new(api, name, size);
+  info->init_func = init;
+  info->free_func = clear;
+  info->transform_func = transform;
+  info->serialize_func = serialize;
+  info->deserialize_func = deserialize;
+  return gst_meta_info_register(info);
+}
+#else
+#define gst_spot_register_serialized_meta(api, name, size, init, clear, transform, serialize, \
+                                          deserialize)                                        \
+  gst_meta_register(api, name, size, init, clear, transform)
 #endif

@@ -1,8 +1,8 @@
-meta_sources = files('gstspotmotionmeta.c', 'gstspotobjectsmeta.c', 'gstspotquery.c')
-meta_headers = files('gstspotmotionmeta.h', 'gstspotobjectsmeta.h', 'gstspotprelude.h', 'gstspotquery.h', 'spot.h')
+meta_sources = files('gstspotmotionmeta.c', 'gstspotobjectsmeta.c', 'gstspotquery.c', 'gstspotzonesmeta.c')
+meta_headers = files('gstspotmotionmeta.h', 'gstspotobjectsmeta.h', 'gstspotprelude.h', 'gstspotquery.h', 'gstspotzonesmeta.h', 'spot.h')
 
 # Shared, because a meta's type can be registered only once in a process.
-meta_library = shared_library('gstspot-1.0', meta_sources, 'gstspotserialize.c',
+meta_library = shared_library('gstspot-1.0', meta_sources, 'gstspotplacement.c', 'gstspotserialize.c',
   dependencies: [gstreamer_dep, meson.get_compiler('c').find_library('m')],
   gnu_symbol_visibility: 'hidden',
   soversion: 1,

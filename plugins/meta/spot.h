@@ -4,3 +4,4 @@
 #include "gstspotmotionmeta.h"
 #include "gstspotobjectsmeta.h"
 #include "gstspotquery.h"
+#include "gstspotzonesmeta.h"

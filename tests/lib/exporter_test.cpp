@@ -184,6 +184,65 @@ TEST_F(Export, WritesOnvifWhoseLabelsStayText) {
   EXPECT_EQ(document.select_node("//@Source").attribute().value(), kAwkward);
 }
 
+TEST_F(Export, WritesOnvifsClassesAndNoCharacterThatXmlLacks) {
+  options_.format = ExportFormat::Onvif;
+  for (const auto& [label, type] : {std::pair{"plate", "LicensePlate"},
+                                    {"cat", "Animal"},
+                                    {"Person", "Human"},
+                                    {"bus", "Vehicle"},
+                                    {"motorcycle", "Bike"},
+                                    {"a\uFFFF\uFFFEz", "a\uFFFD\uFFFDz"}}) {
+    EXPECT_THAT(write(recordOf(0, {{{0, 0, 9, 9}, label}})),
+                HasSubstr(std::string(">") + type + "</tt:Type></tt:Class>"));
+  }
+  EXPECT_THAT(write(recordOf(0, {{{0, 0, 9, 9}, "bus"}})),
+              HasSubstr(R"(<tt:VehicleInfo><tt:Type Likelihood="1">Bus</tt:Type>)"));
+}
+
+/// Each as its topic's last word, its operation, its rule and its data.
+std::vector<std::string> notificationsIn(const std::string& text) {
+  pugi::xml_document document;
+  document.load_string(text.c_str());
+  std::vector<std::string> lines;
+  for (const pugi::xpath_node& found : document.select_nodes("/*/tt:Event/*")) {
+    const std::string topic = found.node().child_value("wsnt:Topic");
+    std::string& line = lines.emplace_back(topic.substr(topic.rfind('/') + 1));
+    for (const pugi::xpath_node& value :
+         found.node().select_nodes(".//@PropertyOperation | .//*[@Name!='VideoSource']/@Value"))
+      line += std::string(" ") + value.attribute().value();
+  }
+  return lines;
+}
+
+TEST_F(Export, WritesZonesAsOnvifsRulesWhenTheyChange) {
+  using testing::UnorderedElementsAre;
+  options_.format = ExportFormat::Onvif;
+  Record record = recordOf(0, {});
+  std::vector<zones::Rule>& rules = record.zones.rules;
+  rules = {{"<a>", {{0, 0}, {9, 0}, {9, 9}}}, {"gate", {{0, 0}, {9, 9}}}};
+  EXPECT_THAT(notificationsIn(write(record)),
+              UnorderedElementsAre(
+                  "Counter Initialized <a>:in 0", "Counter Initialized <a>:out 0",
+                  "Counter Initialized gate:in 0", "Counter Initialized gate:out 0",
+                  "OccupancyCounter Initialized <a> 0", "ObjectsInside Initialized <a>   false"));
+  EXPECT_EQ(write(record), "");
+
+  rules[0].tallies = {{"face", 2, 0}};
+  rules[0].occupants = {{face(3), 1500ms}, {face(4)}};
+  rules[1].tallies = {{"face", 0, 1}};
+  record.zones.events = {{zones::Event::Type::Cross, "gate", face(3), zones::Direction::Out}};
+  EXPECT_THAT(notificationsIn(write(record)),
+              UnorderedElementsAre("Crossed gate 3 HumanFace out", "Counter Changed gate:out 1",
+                                   "Counter Changed <a>:in 2", "OccupancyCounter Changed <a> 2",
+                                   "ObjectsInside Changed <a> 3 4 HumanFace HumanFace true"));
+  EXPECT_THAT(notificationsIn(finish()),
+              UnorderedElementsAre("Left <a> 3 HumanFace PT1.5S", "Left <a> 4 HumanFace PT0.0S",
+                                   "Counter Changed <a>:out 2", "OccupancyCounter Changed <a> 0",
+                                   "ObjectsInside Changed <a>   false"));
+  EXPECT_THAT(notificationsIn(write(recordOf(1, {}))),
+              testing::Contains("Counter Deleted gate:out 1"));
+}
+
 Object named(int person, const std::string& name) {
   Object object = face(7);
   object.person = PersonId(person);

@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 
+#include "scene/track_events.h"
 #include "search/foreign_detector.h"
 #include "support/footage.h"
 #include "tracking/particle_filter.h"
@@ -72,11 +73,8 @@ struct Stage {
       scene.coverage.merge(
           {"face", searchLag, std::vector(searching ? 1 : 0, BoxF::of(scene.size))});
     tracker.update(frame.picture(), step, workers, scene);
-    for (const TrackEvent& event : tracker.takeEvents()) {
-      const char* const states[] = {"tentative", "confirmed", "lost"};
-      events.push_back(std::to_string(int(event.object.id)) + " " +
-                       (event.ended ? "ended" : states[int(event.object.state)]));
-    }
+    for (const TrackEvent& event : trackEvents.update(scene.objects))
+      events.push_back(std::to_string(int(event.object.id)) + " " + event.stateName());
   }
 
   void hold(int frames, const std::vector<Actor>& actors, const std::vector<Object>& detections) {
@@ -108,6 +106,7 @@ struct Stage {
   std::optional<Duration> searchLag;
   bool cut = false;
   Scene scene;
+  TrackEvents trackEvents;
   std::vector<std::string> events;
 };
 
@@ -448,7 +447,7 @@ TEST(Tracker, IgnoresBoxesThatAreNoTargets) {
                   face(at(-90)), face(at(100), NAN)});
   ASSERT_THAT(stage.scene.objects, SizeIs(1));
   EXPECT_EQ(stage.scene.objects[0].confidence, 0);
-  EXPECT_THAT(stage.events, ElementsAre("1 ended", "2 tentative"));
+  EXPECT_THAT(stage.events, ElementsAre("2 tentative"));
 }
 
 TEST(Tracker, GivesTheSameScenesAtEveryThreadCount) {

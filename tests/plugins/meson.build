@@ -12,6 +12,7 @@ plugin_tests += {'redaction': [['redaction_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'identify': [['identify_test.cpp'], [identity_dep, dependency('gdk-pixbuf-2.0', include_type: 'system')]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
+plugin_tests += {'zones': [['zones_test.cpp'], []]}
 plugin_tests += {'element': [['holding_test.cpp', 'video_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}
 plugin_tests += {'render-elements': [['click_element_test.cpp', 'effect_element_test.cpp', 'overlay_element_test.cpp'], []]}

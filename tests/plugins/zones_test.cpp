@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// spotzones, and what the exporter and the overlay make of it.
+#include <gmock/gmock.h>
+
+#include "base/zones_meta.h"
+#include "made_up_objects.h"
+#include "meta/spot.h"
+#include "support/files.h"
+
+namespace spot::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Lines = std::vector<std::string>;
+
+const std::string kDoor = "spotzones zones=door:100,100,200,100,200,240,100,240 ";
+const std::string kGate = "spotzones lines=gate:160,220,160,100 ";
+
+/// 80 high, so the margin is 12.
+Object walker(PointF feet, int id = 1, ObjectState state = ObjectState::Confirmed) {
+  return {{feet.x - 15, feet.y - 80, 30, 80}, "person", 1, TrackId(id), -1, state};
+}
+
+std::string field(const GstStructure* message, const char* name) {
+  const GValue* value = gst_structure_get_value(message, name);
+  g_autofree gchar* text =
+      G_VALUE_HOLDS_STRING(value) ? g_value_dup_string(value) : gst_value_serialize(value);
+  return text;
+}
+
+class Floor : public Harness {
+ public:
+  explicit Floor(const std::string& line) : Harness(line, kGrayStage) {}
+
+  BufferPtr show(const std::vector<Object>& objects, int frames = 1) {
+    BufferPtr last;
+    for (int frame = 0; frame < frames; ++frame) {
+      push(blankBuffer(kGrayStage), sceneWith(objects));
+      last = pull();
+    }
+    return last;
+  }
+
+  /// A frame for each place.
+  void walk(const std::vector<float>& xs, float y = 200) {
+    for (const float x : xs)
+      show({walker({x, y})});
+  }
+
+  /// The fields of the messages so far.
+  Lines said(const char* name, const std::vector<const char*>& fields) {
+    Lines lines;
+    for (const GstStructure* message : messages(name)) {
+      std::string& line = lines.emplace_back();
+      for (const char* key : fields)
+        line += (key == fields.front() ? "" : " ") + field(message, key);
+    }
+    return lines;
+  }
+  Lines events() { return said("spot-zone", {"type", "id"}); }
+  Lines crossings() { return said("spot-zone", {"direction"}); }
+  std::string totals() { return said("spot-count", {"in", "out"}).back(); }
+};
+
+TEST(Zones, CountsACrossingEachWayAndAWavererOnce) {
+  Floor floor(kGate);
+  floor.walk({120, 150, 165, 152, 160, 170, 149, 171});
+  EXPECT_THAT(floor.crossings(), IsEmpty());
+  floor.walk({173, 155, 170, 200});
+  EXPECT_THAT(floor.crossings(), ElementsAre("in"));
+  floor.walk({100});
+  EXPECT_THAT(floor.crossings(), ElementsAre("in", "out"));
+  EXPECT_EQ(floor.totals(), "1 1");
+}
+
+TEST(Zones, ALineEndsAtItsEndsAndIsJudgedAtTheFeet) {
+  Floor floor(kGate);
+  floor.walk({100, 220}, 235);
+  floor.walk({220, 100}, 95);
+  floor.walk({100, 165});
+  floor.walk({165, 100}, 235);
+  EXPECT_THAT(floor.crossings(), IsEmpty());
+}
+
+TEST(Zones, FeetAreAtTheBottomOfTheUprightPicture) {
+  // The frame's right side is shown at the bottom.
+  Floor floor("spotzones zones=right:110,0,320,0,320,240,110,240;low:0,190,320,190,320,240,0,240");
+  floor.show({});
+  gst_harness_push_event(floor.get(), gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION,
+                                                                         "rotate-90", nullptr)));
+  floor.show({walker({100, 200})});
+  EXPECT_THAT(floor.said("spot-zone", {"name"}), ElementsAre("right"));
+}
+
+TEST(Zones, CountsOneWhoCrossesUnseenOrOnProbationButNoGuess) {
+  Floor floor(kGate);
+  floor.show({walker({120, 200}, 1), walker({120, 200}, 2),
+              walker({120, 200}, 3, ObjectState::Tentative),
+              walker({120, 200}, 4, ObjectState::Tentative)});
+  floor.show({walker({200, 200}, 1, ObjectState::Lost), walker({200, 200}, 2, ObjectState::Lost),
+              walker({200, 200}, 3, ObjectState::Tentative),
+              walker({200, 200}, 4, ObjectState::Tentative)});
+  EXPECT_THAT(floor.events(), IsEmpty());
+  floor.show({walker({210, 200}, 1), walker({210, 200}, 3)});
+  EXPECT_THAT(floor.events(), ElementsAre("cross 1", "cross 3"));
+}
+
+TEST(Zones, CountsOneWhoVanishesPastALineButNotOneWhoOnlyStoodOnIt) {
+  Floor floor(kGate);
+  floor.show({walker({120, 200}, 1), walker({155, 200}, 2)});
+  floor.show({walker({165, 200}, 1), walker({165, 200}, 2)});
+  floor.show({});
+  EXPECT_THAT(floor.events(), ElementsAre("cross 1"));
+}
+
+TEST(Zones, AVisitHasOneEntryOneExitAndItsDwellTime) {
+  Floor floor(kDoor);
+  floor.walk({80, 101, 95, 103, 90, 150});
+  floor.show({walker({300, 200}, 1, ObjectState::Lost)}, 50);
+  floor.walk({150, 211, 213});
+  EXPECT_THAT(
+      floor.said("spot-zone", {"type", "name", "label", "dwell", "stream-time"}),
+      ElementsAre("enter door person 0 40000000", "leave door person 2280000000 2320000000"));
+  EXPECT_THAT(floor.said("spot-count", {"label", "count", "in", "out"}),
+              ElementsAre(" 0 0 0", "person 1 1 0", " 1 1 0", "person 0 1 1", " 0 1 1"));
+}
+
+TEST(Zones, OneWhoIsGoneLeavesWithItsTrackOrAfterTheMemory) {
+  Floor floor(kDoor + "memory=200000000");
+  Object imported = walker({150, 200}, 3);
+  imported.origin = ObjectOrigin::Imported;
+  floor.show({walker({150, 200}, 1), walker({150, 200}, 2), imported}, 2);
+  floor.show({walker({150, 200}, 2, ObjectState::Lost)}, 6);
+  EXPECT_THAT(floor.said("spot-zone", {"id", "dwell", "stream-time"}),
+              ElementsAre("1 0 0", "2 0 0", "3 0 0", "1 40000000 80000000", "2 40000000 280000000",
+                          "3 40000000 280000000"));
+}
+
+TEST(Zones, AConcaveZoneHoldsWhatIsInItDownToThePicturesEdge) {
+  Floor floor(
+      "spotzones zones=\"U: (20, 100) (60, 100) (60, 200) (260, 200) (260, 100) (300, 100) "
+      "(300, 239) (20, 239) (20, 100);\"");
+  floor.show({walker({160, 150}, 1), walker({40, 150}, 2), walker({160, 270}, 3),
+              walker({10, 200}, 4), walker({40, 200}, 5)});
+  EXPECT_THAT(floor.events(), ElementsAre("enter 2", "enter 3", "enter 5"));
+}
+
+TEST(Zones, CountsTheChosenLabelsEachByItselfAndElseNoParts) {
+  const std::vector<Object> objects = {walker({150, 200}),
+                                       {{140, 125, 20, 20}, "face", 1, TrackId(2), 0},
+                                       {{110, 150, 60, 40}, "Car", 1, TrackId(3)}};
+  Floor any(kDoor);
+  any.show(objects);
+  EXPECT_THAT(any.said("spot-count", {"label", "count"}), ElementsAre("person 1", "car 1", " 2"));
+  Floor chosen(kDoor + "labels=face,car,dog");
+  const BufferPtr frame = chosen.show(objects);
+  EXPECT_THAT(chosen.said("spot-count", {"label", "count"}),
+              ElementsAre("face 1", "car 1", "dog 0", " 2"));
+
+  const GstSpotZonesMeta* meta = gst_buffer_get_spot_zones_meta(frame.get());
+  GstSpotTally tally;
+  EXPECT_TRUE(gst_spot_zones_meta_get_tally(meta, "door", "car", &tally) && tally.n_in == 1);
+  EXPECT_TRUE(gst_spot_zones_meta_get_tally(meta, "door", nullptr, &tally) && tally.n_in == 2);
+  EXPECT_FALSE(gst_spot_zones_meta_get_tally(meta, "window", nullptr, &tally));
+  GstSpotZoneEvent event;
+  EXPECT_TRUE(gst_spot_zones_meta_get_event(meta, 1, &event) && event.object.id == 3);
+  EXPECT_FALSE(gst_spot_zones_meta_get_event(meta, 2, &event));
+}
+
+TEST(Zones, ABreakInThePictureEmptiesTheZonesAndKeepsTheTotals) {
+  const auto gap = [](Floor& floor, Duration length) {
+    gst_harness_push_event(floor.get(), gst_event_new_gap(0, length.count()));
+  };
+  const std::function<void(Floor&)> breaks[] = {
+      [](Floor& floor) { floor.seek(0s); },
+      [&](Floor& floor) { gap(floor, 5s); },
+      [](Floor& floor) {
+        gst_harness_push_event(floor.get(), gst_event_new_stream_start("another"));
+      },
+  };
+  for (const auto& interrupt : breaks) {
+    Floor floor(kDoor + "lines=gate:160,220,160,100");
+    floor.walk({120, 180});
+    gap(floor, 1s);
+    floor.setCaps(videoCaps(kStage, "GRAY8", 30));
+    EXPECT_THAT(floor.events(), ElementsAre("enter 1", "cross 1"));
+    interrupt(floor);
+    EXPECT_EQ(floor.events().back(), "leave 1");
+
+    const zones::Report report = readZones(floor.show({walker({120, 200})}).get()).value();
+    EXPECT_EQ(report.rules.at(0).total(), (zones::Tally{"", 2, 1}));
+    EXPECT_EQ(report.rules.at(1).total(), (zones::Tally{"", 1, 0}));
+    EXPECT_EQ(report.events.size(), 2U);
+  }
+}
+
+TEST(Zones, NobodyCrossesALineByACutMissingFramesOrANewSize) {
+  Floor floor(kGate);
+  floor.walk({120});
+  Scene cut = sceneWith({walker({200, 200})});
+  cut.cut = true;
+  floor.push(blankBuffer(kGrayStage), cut);
+  BufferPtr late = blankBuffer(kGrayStage);
+  late->pts = 60 * GST_SECOND;
+  floor.push(std::move(late), sceneWith({walker({120, 200})}));
+  Scene wider = sceneWith({walker({200, 200})});
+  wider.size = {400, 240};
+  floor.setCaps(videoCaps(wider.size));
+  BufferPtr next = blankBuffer(videoCaps(wider.size));
+  next->pts = 60'040 * GST_MSECOND;
+  floor.push(std::move(next), wider);
+  EXPECT_THAT(floor.events(), IsEmpty());
+  EXPECT_THAT(floor.warnings(), ElementsAre(HasSubstr("size has changed")));
+}
+
+TEST(Zones, TotalsOutlastAnEditAndEndAtAReset) {
+  Floor floor(kDoor);
+  floor.walk({150, 250, 150});
+  floor.set("spotzones", "zones", "door:90,90,210,90,210,240,90,240");
+  floor.walk({150});
+  EXPECT_EQ(floor.totals(), "2 1");
+  g_signal_emit_by_name(floor.element("spotzones"), "reset");
+  floor.walk({150});
+  EXPECT_EQ(floor.totals(), "1 0");
+  floor.set("spotzones", "zones", "");
+  floor.walk({150});
+  EXPECT_THAT(floor.events(), ElementsAre("enter 1", "leave 1", "enter 1", "leave 1"));
+}
+
+TEST(Zones, RefusesAMalformedZoneOrLineByName) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"zones=a:0,0,9,0,9,9;Küche:0,0,9,9", "zones: \"Küche\" has 2 corners"},
+      {"zones=till:0,0,9,0,9", "\"till\" has 5 numbers"},
+      {"zones=till:0,0,9,0,9,nan", R"(in "till", "nan" is not a number)"},
+      {"zones=till:0,0,5,5,9,9", "\"till\" has no area"},
+      {"zones=till:0,0,9,9,9,0,0,9", "\"till\" has sides that cross"},
+      {"zones=till:400,0,500,0,500,90", "\"till\" is outside the 320x240 frame"},
+      {"zones=till:0.1,0.1,0.9,0.1,0.9,0.9", "\"till\" lies within one pixel"},
+      {"zones=0,0,9,0,9,9", "\"0,0,9,0,9,9\" has no name"},
+      {"lines=gate:0,0,9,0,9,9", "lines: \"gate\" has 3 points"},
+      {"lines=gate:5,5,5,5", "\"gate\" has no length"},
+      {"lines=A:0,0,9,9 zones=a:0,0,9,0,9,9", "\"A\" is the name of another"},
+      {"lines=a:0,0,9,9 ! spotzones lines=a:0,0,9,9", "called \"a\" too"},
+  };
+  for (const auto& [settings, cause] : cases) {
+    Pipeline pipeline(stageSource("num-buffers=1") + " ! spotzones " + settings + " ! fakesink");
+    EXPECT_FALSE(pipeline.run());
+    EXPECT_THAT(pipeline.error(), HasSubstr(cause));
+  }
+}
+
+TEST(Zones, WarnsOfObjectsWithoutIds) {
+  Floor floor(kDoor);
+  floor.show({walker({150, 200}, 0)}, 2);
+  EXPECT_THAT(floor.warnings(), ElementsAre(HasSubstr("Put spottrack before")));
+}
+
+TEST(Zones, TheMetaIsScaledWithThePictureAndHoldsTheRulesOfTwoElements) {
+  Floor floor(kDoor + "! " + kGate +
+              "! videoscale ! capsfilter caps=video/x-raw,width=160,height=120");
+  floor.walk({120});
+  const zones::Report report = readZones(floor.show({walker({180, 200})}).get()).value();
+  Object half = walker({});
+  half.box = {82.5F, 60, 15, 40};
+  const zones::Tally one{"person", 1, 0};
+  EXPECT_EQ(
+      report,
+      (zones::Report{{160, 120},
+                     {{"door", {{50, 50}, {100, 50}, {100, 120}, {50, 120}}, {one}, {{half, 40ms}}},
+                      {"gate", {{80, 110}, {80, 50}}, {one}}},
+                     {{zones::Event::Type::Cross, "gate", half}}}));
+}
+
+#if GST_CHECK_VERSION(1, 28, 0)
+TEST(Zones, TheMetaIsSerializedAndKeepsALinesSidesInAMirror) {
+  Floor floor(kDoor + "lines=gate:150,220,150,100 ! videoflip video-direction=horiz");
+  floor.walk({120});
+  const BufferPtr frame = floor.show({walker({250, 200}), walker({120, 200}, 2)});
+  const zones::Report report = readZones(frame.get()).value();
+  EXPECT_THAT(report.rules.at(1).points, ElementsAre(PointF{170, 100}, PointF{170, 220}));
+
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  ASSERT_TRUE(gst_meta_serialize_simple(&gst_buffer_get_spot_zones_meta(frame.get())->meta, bytes));
+  const BufferPtr received(gst_buffer_new());
+  guint32 used = 0;
+  ASSERT_TRUE(gst_meta_deserialize(received.get(), bytes->data, bytes->len, &used));
+  EXPECT_EQ(readZones(received.get()), report);
+}
+#endif
+
+TEST(Zones, AreExportedInAFileThatStillOpens) {
+  Floor floor(kDoor + "lines=gate:160,220,160,100 ! spotexport");
+  std::string file = textOf(floor.show({walker({120, 200}), walker({120, 200}, 2)}).get());
+  const std::string line = textOf(floor.show({walker({250, 200}), walker({120, 200}, 2)}).get());
+  EXPECT_THAT(
+      line,
+      testing::EndsWith(
+          R"(}],"events":[{"type":"leave","name":"door","id":1,"label":"person","dwell":0.04},)"
+          R"({"type":"cross","name":"gate","id":1,"label":"person","direction":"in"}],)"
+          R"("counts":{"door":{"count":1,"in":2,"out":1,"ids":[2],"dwell":[0.04],)"
+          R"("labels":{"person":{"count":1,"in":2,"out":1}}},)"
+          R"("gate":{"in":1,"out":0,"labels":{"person":{"in":1,"out":0}}}}})"
+          "\n"));
+
+  const Scratch scratch;
+  Harness replay("spotimport location=" + scratch.write("tracks", file += line) + " ! " + kDoor +
+                     "lines=gate:160,220,160,100 ! spotexport",
+                 kGrayStage);
+  std::string again;
+  for (int frame = 0; frame < 2; ++frame) {
+    replay.push(blankBuffer(kGrayStage));
+    again += textOf(replay.pull().get());
+  }
+  EXPECT_EQ(again, file);
+}
+
+TEST(Zones, TheLastEventsOfAStreamEmptyTheZones) {
+  Floor floor(kDoor + "! spotexport events=true");
+  floor.push(blankBuffer(kGrayStage), sceneWith({walker({150, 200})}));
+  floor.end();
+  Lines lines;
+  while (const BufferPtr line = floor.pull())
+    lines.push_back(textOf(line.get()));
+  EXPECT_THAT(lines,
+              ElementsAre(HasSubstr(R"("event":"start")"),
+                          AllOf(HasSubstr(R"("event":"enter","object":{"id":1,)"),
+                                HasSubstr(R"("name":"door")"), HasSubstr(R"("count":1)")),
+                          HasSubstr(R"("event":"end")"),
+                          AllOf(HasSubstr(R"("event":"leave")"), HasSubstr(R"("count":0)"))));
+  EXPECT_THAT(floor.events(), ElementsAre("enter 1", "leave 1"));
+}
+
+TEST(Zones, OnvifDocumentsCarryTheirUnixTime) {
+  Floor floor(kDoor + "! spotexport format=onvif start-time=2027-01-02T07:00:00Z");
+  const BufferPtr document = floor.show({walker({150, 200})}, 2);
+  g_autoptr(GstCaps) clock = gst_caps_new_empty_simple("timestamp/x-unix");
+  const auto* stamp = gst_buffer_get_reference_timestamp_meta(document.get(), clock);
+  ASSERT_TRUE(stamp);
+  EXPECT_EQ(Duration(stamp->timestamp), 1'798'873'200s + 40ms);
+}
+
+}  // namespace
+}  // namespace spot::test

@@ -7,7 +7,8 @@
 
 #define VERSION 4
 
-/* Each _TYPE is a GVariant type. The name without it is the format that reads and writes one. */
+/* Each _TYPE is a GVariant type. The name without it is the format that reads and writes one.
+ * g_variant_iter_loop() cannot take "^&ay" in a tuple, as it frees the borrowed string. */
 #define POINT "(dd)"
 #define BOX "(dddd)"
 #define COVERAGE "(^&ayttda" BOX ")"
@@ -120,7 +121,7 @@ GstMeta* gst_spot_objects_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info
   gdouble min_size;
   guint64 lag, period;
   GVariantIter* areas;
-  while (g_variant_iter_loop(coverage, COVERAGE, &label, &lag, &period, &min_size, &areas)) {
+  while (g_variant_iter_next(coverage, COVERAGE, &label, &lag, &period, &min_size, &areas)) {
     GstSpotCoverage* entry = gst_spot_objects_meta_add_coverage(meta, quark_of(label), lag);
     entry->period = period;
     entry->min_size = min_size;
@@ -128,6 +129,7 @@ GstMeta* gst_spot_objects_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info
       const GstSpotBox box = {x, y, width, height};
       g_array_append_val(entry->areas, box);
     }
+    g_variant_iter_free(areas);
   }
   GVariant* value;
   while (g_variant_iter_loop(objects, "@" OBJECT_TYPE, &value)) {
@@ -215,13 +217,14 @@ GstMeta* gst_spot_zones_meta_deserialize(G_GNUC_UNUSED const GstMetaInfo* info, 
   guint32 type, direction;
   const gchar* name;
   guint64 dwell;
-  while (g_variant_iter_loop(events, EVENT, &type, &name, &value, &direction, &dwell)) {
+  while (g_variant_iter_next(events, EVENT, &type, &name, &value, &direction, &dwell)) {
     const GstSpotZoneEvent event = {.type = MIN(type, GST_SPOT_ZONE_EVENT_CROSS),
                                     .name = quark_of(name),
                                     .object = object_from_variant(value),
                                     .direction = MIN(direction, GST_SPOT_DIRECTION_OUT),
                                     .dwell = dwell};
     g_array_append_val(meta->events, event);
+    g_variant_unref(value);
   }
   return &meta->meta;
 }

@@ -2,8 +2,8 @@
 /**
  * SECTION:element-spotoverlay
  *
- * Draws boxes, labels and trails, and pins a caption or a picture to objects. The graphics go
- * downstream as an overlay composition where it takes one, and are blended into the frame
+ * Draws boxes, labels, trails and zones, and pins a caption or a picture to objects. The graphics
+ * go downstream as an overlay composition where it takes one, and are blended into the frame
  * otherwise.
  *
  * ```
@@ -19,11 +19,13 @@
 
 #include "base/selection_properties.h"
 #include "base/video_element.h"
+#include "base/zones_meta.h"
 #include "overlay/composition.h"
 #include "overlay/typesetter.h"
 #include "picturefile.h"
 #include "render/diagnostics.h"
 #include "render/overlay.h"
+#include "render/zone_overlay.h"
 
 namespace spot::plugin {
 namespace {
@@ -34,6 +36,7 @@ struct OverlaySettings : SelectionSettings {
   render::OverlayStyle style;
   std::string font = "Sans Bold";
   std::string picture;
+  bool drawZones = true;
   bool showChange = false;
   bool showSearched = false;
   bool showParticles = false;
@@ -58,6 +61,8 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
                  styled<&render::OverlayStyle::boxes>, kAnimated);
     element.flag("draw-labels", "Write each object's name or label, and its id, above it",
                  styled<&render::OverlayStyle::labels>, kAnimated);
+    element.flag("draw-zones", "Draw the zones and lines of spotzones, with their counts",
+                 &Settings::drawZones, kAnimated);
     element.number("trail", "Draw the path that each object took in this many nanoseconds",
                    styled<&render::OverlayStyle::timing, &render::Animator::Timing::trail>, 0s,
                    10s);
@@ -125,8 +130,10 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
       picturePath_ = next.picture;
     }
     selection_ = std::move(selection);
-    if (font_ != next.font)
+    if (font_ != next.font) {
       overlay_.setTypesetter(makeTypesetter(font_.emplace(next.font)));
+      zones_.setTypesetter(makeTypesetter(next.font));
+    }
     render::OverlayStyle style = next.style;
     style.picture = picture_;
     overlay_.setStyle(std::move(style));
@@ -211,11 +218,15 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
     if (settings().showParticles)
       render::showParticles(canvas, scene, layers);
     overlay_.draw(canvas, selection_.shownIn(scene), buffer.timing().elapsed, layers);
+    const auto report = settings().drawZones ? readZones(buffer) : std::nullopt;
+    if (report && report->size == buffer.size())
+      zones_.draw(canvas, report->rules, layers);
     return layers;
   }
 
   Selection selection_;
   render::Overlay overlay_;
+  render::ZoneOverlay zones_;
   Blender blender_;
   std::optional<std::string> font_;
   std::optional<std::string> picturePath_;  // The file that picture_ came from.

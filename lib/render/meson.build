@@ -5,9 +5,10 @@ render_sources = [
   'overlay.cpp',
   'spotlight.cpp',
   'sprites.cpp',
+  'zone_overlay.cpp',
 ]
 
 render_dep = declare_dependency(
-  dependencies: [image_dep, scene_dep],
+  dependencies: [image_dep, scene_dep, zones_dep],
   link_with: static_library('render', render_sources, dependencies: highway_dep, kwargs: lib_options),
 )

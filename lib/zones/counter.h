@@ -15,7 +15,7 @@ struct CounterOptions {
   /// In lower case. With none, every object counts that is not a part of another.
   std::vector<std::string> labels;
   /// How far an object must go past a line, or out of a zone, as a share of its height.
-  float margin = 0.15F;
+  float margin = 0.1F;
   /// How long one that is out of sight stays in a zone.
   Duration memory = std::chrono::seconds(4);
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// spotexport and spotimport at 1080p with five objects, beside a copy of the frame, on one core.
-// The times include the harness and the objects meta.
+// spotexport, spotimport and spotzones at 1080p with five objects, beside a copy of the frame, on
+// one core. The times include the harness and the objects meta.
 //
 // Usage: track-files-benchmark
 #include <cstdio>
@@ -63,6 +63,12 @@ void run() {
     std::printf("%-32s %7.4f ms %6.2f frame copies\n", what.c_str(), time, time / copy);
   };
   print("a frame copy, in cache", copy);
+
+  print(
+      "spotzones",
+      timeElement("spotzones zones=a:300,300,900,300,900,700,300,700;"
+                  "b:1000,300,1500,300,1600,700,900,700 lines=c:600,1080,600,0;d:1200,1080,1200,0",
+                  true));
 
   const Scratch scratch;
   for (const std::string format : {"json", "mot", "webvtt", "onvif", "json events=true"}) {

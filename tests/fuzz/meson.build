@@ -6,6 +6,7 @@ fuzzers = {
   'network': network_dep,
   'openvino': network_dep,
   'track_file': formats_dep,
+  'zones': zones_dep,
 }
 
 foreach name, needs : fuzzers

@@ -20,9 +20,9 @@ using Lines = std::vector<std::string>;
 const std::string kDoor = "spotzones zones=door:100,100,200,100,200,240,100,240 ";
 const std::string kGate = "spotzones lines=gate:160,220,160,100 ";
 
-/// 80 high, so the margin is 12.
+/// 120 high, so the margin is 12.
 Object walker(PointF feet, int id = 1, ObjectState state = ObjectState::Confirmed) {
-  return {{feet.x - 15, feet.y - 80, 30, 80}, "person", 1, TrackId(id), -1, state};
+  return {{feet.x - 15, feet.y - 120, 30, 120}, "person", 1, TrackId(id), -1, state};
 }
 
 std::string field(const GstStructure* message, const char* name) {
@@ -265,7 +265,7 @@ TEST(Zones, TheMetaIsScaledWithThePictureAndHoldsTheRulesOfTwoElements) {
   floor.walk({120});
   const zones::Report report = readZones(floor.show({walker({180, 200})}).get()).value();
   Object half = walker({});
-  half.box = {82.5F, 60, 15, 40};
+  half.box = {82.5F, 40, 15, 60};
   const zones::Tally one{"person", 1, 0};
   EXPECT_EQ(
       report,
@@ -291,6 +291,31 @@ TEST(Zones, TheMetaIsSerializedAndKeepsALinesSidesInAMirror) {
   EXPECT_EQ(readZones(received.get()), report);
 }
 #endif
+
+TEST(Zones, AreDrawnWithAnArrowToALinesInnerSideAndTheirCounts) {
+  const std::string overlay = "! spotoverlay draw-boxes=false draw-labels=false ";
+  const auto level = [](const BufferPtr& frame, int x, int y) {
+    return byteAt(frame.get(), y * kStage.width + x);
+  };
+  const auto above = [](const BufferPtr& frame) {
+    return textOf(frame.get()).substr(0, 97 * kStage.width);
+  };
+  Floor gate(kGate + overlay);
+  const BufferPtr before = gate.show({walker({120, 200})});
+  EXPECT_GT(level(before, 160, 200), 128);
+  EXPECT_GT(level(before, 165, 160), 128);
+  EXPECT_EQ(level(before, 155, 160), 0);
+  EXPECT_TRUE(above(gate.show({walker({130, 200})})) == above(before));
+  EXPECT_FALSE(above(gate.show({walker({200, 200})})) == above(before));
+
+  Floor door("spotzones zones=door:100,100,200,100,900000,900000 " + overlay);
+  const BufferPtr empty = door.show({});
+  EXPECT_GT(level(empty, 220, 220), 128);
+  EXPECT_EQ(level(empty, 200, 150), 0);
+  EXPECT_NE(level(door.show({walker({200, 150})}), 150, 100), level(empty, 150, 100));
+  door.set("spotoverlay", "draw-zones", "false");
+  EXPECT_TRUE(painted(door.show({})).empty());
+}
 
 TEST(Zones, AreExportedInAFileThatStillOpens) {
   Floor floor(kDoor + "lines=gate:160,220,160,100 ! spotexport");

@@ -17,15 +17,37 @@ if get_option('plugins').allowed()
   command_sources = [
     'command/console.cpp',
     'command/elements.cpp',
+    'command/finder.cpp',
+    'command/folder.cpp',
     'command/interruption.cpp',
+    'command/job.cpp',
     'command/main.cpp',
     'command/manual.cpp',
+    'command/media/carried_streams.cpp',
+    'command/media/codecs.cpp',
+    'command/media/containers.cpp',
+    'command/media/destination.cpp',
+    'command/media/encoding.cpp',
+    'command/media/file_layout.cpp',
+    'command/media/media.cpp',
+    'command/media/photograph.cpp',
+    'command/media/source.cpp',
+    'command/media/tags.cpp',
+    'command/media/video_encoder.cpp',
     'command/output_file.cpp',
     'command/pipeline.cpp',
+    'command/redact.cpp',
+    'command/redact_file.cpp',
+    'command/render.cpp',
     'command/subcommand.cpp',
+    'command/track.cpp',
   ]
   command_needs = [
     element_dep,
+    dependency('gdk-pixbuf-2.0', include_type: 'system'),
+    dependency('gio-2.0', include_type: 'system'),
+    dependency('gstreamer-app-1.0', include_type: 'system'),
+    dependency('gstreamer-pbutils-1.0', include_type: 'system'),
   ]
   # The command finds its libraries and its plugin from where it is, so an installation can be moved.
   libraries_from_programs = get_option('prefix') / get_option('libdir')

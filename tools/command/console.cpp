@@ -77,6 +77,13 @@ std::string counted(size_t count, const std::string& noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+std::string listed(const std::vector<std::string>& items) {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i)
+    text.append(i == 0 ? "" : i + 1 < items.size() ? ", " : " and ").append(items[i]);
+  return text;
+}
+
 std::string shown(const std::filesystem::path& path) {
   g_autofree char* valid = g_utf8_make_valid(path.c_str(), -1);
   std::string name = valid;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "base/duration.h"
 
@@ -23,6 +24,8 @@ bool anyFailure();
 std::string clockTime(Duration time);
 /// As "1 frame" or "2 frames".
 std::string counted(size_t count, const std::string& noun);
+/// As "a, b and c".
+std::string listed(const std::vector<std::string>& items);
 /// In quotes, and safe to print on a terminal.
 std::string shown(const std::filesystem::path& path);
 

@@ -86,6 +86,12 @@ ElementPtr makeElement(const std::string& factory) {
   return ElementPtr(GST_ELEMENT(gst_object_ref_sink(element)));
 }
 
+ElementPtr makePictureQueue() {
+  ElementPtr queue = makeElement("queue");
+  setProperties(queue.get(), {"max-size-buffers=3", "max-size-bytes=0", "max-size-time=0"});
+  return queue;
+}
+
 ElementPtr makeChain(const std::string& description) {
   const LoggedFault fault;
   g_autoptr(GError) error = nullptr;
@@ -112,6 +118,21 @@ GstElement* childOf(GstElement* bin, const char* name) {
   if (!child)
     throw Error(Error::Kind::Setting, std::string("No element is called ") + name + ".");
   return child.get();
+}
+
+GstPad* padOf(GstElement* element, const char* name) {
+  return ObjectPtr<GstPad>(gst_element_get_static_pad(element, name)).get();
+}
+
+void watchBuffers(GstPad* pad, std::function<void(GstPad*, GstBuffer*)> see) {
+  using See = decltype(see);
+  gst_pad_add_probe(
+      pad, GST_PAD_PROBE_TYPE_BUFFER,
+      [](GstPad* watched, GstPadProbeInfo* info, gpointer call) {
+        (*static_cast<See*>(call))(watched, GST_PAD_PROBE_INFO_BUFFER(info));
+        return GST_PAD_PROBE_OK;
+      },
+      new See(std::move(see)), [](gpointer call) { delete static_cast<See*>(call); });
 }
 
 void setProperty(GstElement* element, const std::string& name, const std::string& value) {

@@ -4,6 +4,7 @@
 
 #include <gst/gst.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ void startGStreamer();
 
 ElementPtr makeElement(const std::string& factory);
 
+/// Gives the work after it a thread of its own, and holds only a few pictures.
+ElementPtr makePictureQueue();
+
 /// A bin from a launch line, with a pad for each end that is loose. Users' text goes in through
 /// setProperty(), or launchValue().
 ElementPtr makeChain(const std::string& description);
@@ -29,6 +33,12 @@ std::string launchValue(const std::string& text);
 
 /// The element of that name, which `bin` owns.
 GstElement* childOf(GstElement* bin, const char* name);
+
+/// The pad of that name, which `element` owns.
+GstPad* padOf(GstElement* element, const char* name);
+
+/// Calls `see` from the streaming thread, for each buffer that passes `pad`. It must not throw.
+void watchBuffers(GstPad* pad, std::function<void(GstPad*, GstBuffer*)> see);
 
 /// `name` may reach into a bin, as in "finder::detect::min-size". Text is taken as it stands.
 void setProperty(GstElement* element, const std::string& name, const std::string& value);

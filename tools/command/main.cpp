@@ -16,7 +16,13 @@ namespace {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kMisused = 2, kSignalled = 128 };
 
-std::vector<Subcommand> subcommands() { return {}; }
+std::vector<Subcommand> subcommands() {
+  return {
+      redactSubcommand(),
+      trackSubcommand(),
+      renderSubcommand(),
+  };
+}
 
 void run(const Subcommand& subcommand, const std::vector<std::string>& words) {
   const Arguments arguments = parseArguments(subcommand, words);

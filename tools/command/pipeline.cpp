@@ -91,7 +91,7 @@ void Pipeline::watch(const Playing& playing) {
       throw errorOf(message);
     if (type == GST_MESSAGE_EOS || (message && gst_message_has_name(message, kStop)))
       return;
-    if (type == GST_MESSAGE_WARNING)
+    if (type == GST_MESSAGE_WARNING && playing.showWarnings)
       warnOnce(message, playing.subject, said);
     if (type == GST_MESSAGE_LATENCY)
       gst_bin_recalculate_latency(GST_BIN(get()));

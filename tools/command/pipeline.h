@@ -19,6 +19,7 @@ struct Playing {
   std::function<void()> onTick = {};
   /// An interruption ends the streams, so that files are finished, and play() then returns.
   bool drainOnInterruption = false;
+  bool showWarnings = true;
 };
 
 /// Needs no main loop, so several can play at once, each on its caller's thread.

@@ -4,4 +4,10 @@
 
 #include "command/subcommand.h"
 
-namespace spot::command {}  // namespace spot::command
+namespace spot::command {
+
+Subcommand redactSubcommand();
+Subcommand trackSubcommand();
+Subcommand renderSubcommand();
+
+}  // namespace spot::command

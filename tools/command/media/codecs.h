@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The video codecs that can be written, and how each encoder is set to match a source.
+#pragma once
+
+#include <gst/video/video.h>
+
+#include <string>
+
+namespace spot::command {
+
+/// What an encoder is to make.
+struct Target {
+  const GstStructure* source;  ///< The caps of the stream that it replaces.
+  const GstVideoFormatInfo* format;
+  double frameRate;
+  /// Per second: the user's, or else what would make a file of the source's size.
+  double bitRate;
+  bool fixedBitRate;  ///< It is the user's.
+};
+
+struct Codec {
+  const char* name;
+  const char* caps;    ///< Of what the encoder gives.
+  const char* family;  ///< The caps of sources that it stands for, besides those.
+  const char* encoder;
+  const char* parser;   ///< Gives the stream the form that a muxer wants; may be null.
+  double bitsPerPixel;  ///< Enough to look like the source, where that gives no measure.
+  /// The encoder's properties, as in a launch line.
+  std::string (*settings)(const Target&);
+
+  /// Throws Error.
+  static const Codec& called(const std::string& name);
+  /// Null if no installed encoder makes its like.
+  static const Codec* of(const GstCaps* source);
+};
+
+}  // namespace spot::command

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command/subcommand.h"
+
+namespace spot::command {
+
+/// How an output differs from its source. What is left empty follows the source.
+struct Encoding {
+  bool force = false;
+  std::string codec = {};        ///< Such as "h264".
+  std::string pixelFormat = {};  ///< Such as "I420".
+  unsigned bitRate = 0;          ///< Per second.
+  std::vector<std::string> encoderSettings = {};
+  bool sound = true;
+  /// Files besides the source that the job reads, and so must not replace.
+  std::vector<std::string> otherInputs = {};
+
+  /// Throws Error.
+  static Encoding from(const Arguments& arguments);
+};
+
+/// Those that Encoding::from() reads, and --partial.
+const Options& encodingOptions();
+
+}  // namespace spot::command

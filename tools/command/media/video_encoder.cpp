@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "command/media/video_encoder.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <tuple>
+
+#include "base/error.h"
+#include "base/words.h"
+#include "command/console.h"
+#include "command/media/source.h"
+#include "command/media/tags.h"
+
+namespace spot::command {
+namespace {
+
+using Format = GstVideoFormatInfo;
+
+const char* padFor(const Container& container, const Codec& codec) {
+  return container.padFor(CapsPtr(gst_caps_from_string(codec.caps)).get());
+}
+
+const Codec& chooseCodec(const Media& media, const Container& container, const Encoding& encoding,
+                         std::vector<std::string>& changes) {
+  if (!encoding.codec.empty()) {
+    const Codec& codec = Codec::called(encoding.codec);
+    if (!padFor(container, codec)) {
+      throw Error(Error::Kind::Setting, std::string(codec.name) + " does not go into " +
+                                            container.extensions +
+                                            ". Choose another codec or name.");
+    }
+    return codec;
+  }
+  const GstCaps* source = media.streams.front().caps.get();
+  if (const Codec* own = Codec::of(source); own && padFor(container, *own))
+    return *own;
+  if (media.isFile)
+    changes.push_back("the video goes from " + codecName(source) + " to " + container.codec);
+  return Codec::called(container.codec);
+}
+
+/// How many pixels share a sample of colour, as a power of 2.
+int subsampling(const Format& format) {
+  return GST_VIDEO_FORMAT_INFO_IS_GRAY(&format) ? 2 : int(format.w_sub[1] + format.h_sub[1]);
+}
+
+bool hasAlpha(const Format& format) { return GST_VIDEO_FORMAT_INFO_HAS_ALPHA(&format); }
+
+/// Lower is nearer. What is lost counts before what is wasted.
+auto distance(const Format& from, const Format& to) {
+  const int bits = int(from.depth[0]) - int(to.depth[0]);
+  const int colour = subsampling(to) - subsampling(from);
+  return std::tuple(std::max(bits, 0), std::max(colour, 0), hasAlpha(from) != hasAlpha(to),
+                    std::abs(bits) + std::abs(colour),
+                    GST_VIDEO_FORMAT_INFO_IS_RGB(&from) != GST_VIDEO_FORMAT_INFO_IS_RGB(&to),
+                    GST_VIDEO_FORMAT_INFO_IS_GRAY(&from) != GST_VIDEO_FORMAT_INFO_IS_GRAY(&to),
+                    from.format != to.format);
+}
+
+std::vector<const Format*> formatsOf(const Codec& codec) {
+  const ElementPtr encoder = makeElement(codec.encoder);
+  const CapsPtr caps(
+      gst_caps_normalize(gst_pad_get_pad_template_caps(padOf(encoder.get(), "sink"))));
+  std::vector<const Format*> formats;
+  for (guint i = 0; i < gst_caps_get_size(caps.get()); ++i) {
+    if (const char* name =
+            gst_structure_get_string(gst_caps_get_structure(caps.get(), i), "format"))
+      formats.push_back(gst_video_format_get_info(gst_video_format_from_string(name)));
+  }
+  return formats;
+}
+
+const Format& chooseFormat(const Media& media, const Codec& codec, const Encoding& encoding,
+                           std::vector<std::string>& changes) {
+  const std::vector<const Format*> formats = formatsOf(codec);
+  if (!encoding.pixelFormat.empty()) {
+    std::vector<std::string> names;
+    for (const Format* format : formats) {
+      if (sameWord(format->name, encoding.pixelFormat))
+        return *format;
+      names.emplace_back(format->name);
+    }
+    throw Error(Error::Kind::Setting, "--pixel-format cannot be " +
+                                          spot::quoted(encoding.pixelFormat) + ". For " +
+                                          codec.name + " there are " + listed(names) + ".");
+  }
+  // A camera's format says nothing of what its file should be, and every player takes I420.
+  const Format& source =
+      media.isFile ? *media.info.finfo : *gst_video_format_get_info(GST_VIDEO_FORMAT_I420);
+  const Format& chosen = *std::ranges::min(
+      formats, {}, [&](const Format* format) { return distance(source, *format); });
+  if (chosen.depth[0] < source.depth[0]) {
+    changes.push_back("the depth goes from " + std::to_string(source.depth[0]) + " to " +
+                      std::to_string(chosen.depth[0]) + " bits");
+  }
+  if (subsampling(chosen) > subsampling(source))
+    changes.push_back(std::string("the colour is subsampled, as ") + chosen.name);
+  if (hasAlpha(source) && !hasAlpha(chosen))
+    changes.emplace_back("the transparency is left out");
+  return chosen;
+}
+
+double frameRateOf(const GstVideoInfo& info) {
+  return info.fps_n > 0 ? double(info.fps_n) / info.fps_d : 30;
+}
+
+/// The source's, if it has the same codec.
+double bitRateFor(const Media& media, const Codec& codec) {
+  if (!media.isFile || !media.duration || Codec::of(media.streams.front().caps.get()) != &codec)
+    return codec.bitsPerPixel * Box::of(media.size()).area() * frameRateOf(media.info);
+  const double all =
+      8 * double(std::filesystem::file_size(media.location)) / inSeconds(*media.duration);
+  double others = 0;
+  for (const Stream& stream : media.streams)
+    others += stream.id == kMainVideo ? 0 : stream.bitRate;
+  // What streams say of themselves is only a guide.
+  return std::max(all - others, all / 4);
+}
+
+struct Fitting {
+  GstElement* filter;
+  const Format* format;
+};
+
+/// Fixes what the encoder gets when the first picture's caps arrive, since a chain may change the
+/// size. Subsampled colour needs whole samples.
+GstPadProbeReturn fitToFirstCaps(GstPad*, GstPadProbeInfo* probe, gpointer data) {
+  GstEvent* event = GST_PAD_PROBE_INFO_EVENT(probe);
+  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
+    return GST_PAD_PROBE_OK;
+  const auto& [filter, format] = *static_cast<Fitting*>(data);
+  GstCaps* caps = nullptr;
+  gst_event_parse_caps(event, &caps);
+  GstVideoInfo info;
+  gst_video_info_from_caps(&info, caps);
+  const auto fitted = [](int side, guint shift) { return std::max(side >> shift, 1) << shift; };
+  const CapsPtr wanted(
+      gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format->name, "width", G_TYPE_INT,
+                          fitted(info.width, format->w_sub[1]), "height", G_TYPE_INT,
+                          fitted(info.height, format->h_sub[1]), "pixel-aspect-ratio",
+                          GST_TYPE_FRACTION, info.par_n, info.par_d, nullptr));
+  g_object_set(filter, "caps", wanted.get(), nullptr);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+}  // namespace
+
+VideoEncoder::VideoEncoder(const Media& media, const Container& container, const Encoding& encoding,
+                           std::vector<std::string>& changes) {
+  const Codec& codec = chooseCodec(media, container, encoding, changes);
+  const Format& format = chooseFormat(media, codec, encoding, changes);
+  if (encoding.bitRate > 0 && codec.bitsPerPixel == 0)
+    throw Error(Error::Kind::Setting,
+                std::string(codec.name) + " takes no --bitrate. Leave it out, or give --codec.");
+  const Target target{
+      gst_caps_get_structure(media.streams.front().caps.get(), 0), &format, frameRateOf(media.info),
+      encoding.bitRate > 0 ? encoding.bitRate : bitRateFor(media, codec), encoding.bitRate > 0};
+  bin = makeChain(
+      std::string("videoconvert ! videoscale add-borders=false ! capsfilter name=fit ! ") +
+      codec.encoder + " name=encoder " + codec.settings(target) +
+      (codec.parser ? std::string(" ! ") + codec.parser : ""));
+  muxerPad = padFor(container, codec);
+
+  GstElement* encoder = childOf(bin.get(), "encoder");
+  setProperties(encoder, encoding.encoderSettings);
+  withholdTags(padOf(encoder, "sink"));
+  gst_pad_add_probe(padOf(bin.get(), "sink"), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, fitToFirstCaps,
+                    new Fitting{childOf(bin.get(), "fit"), &format},
+                    [](gpointer fitting) { delete static_cast<Fitting*>(fitting); });
+}
+
+}  // namespace spot::command

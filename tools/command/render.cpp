@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "command/console.h"
+#include "command/finder.h"
+#include "command/job.h"
+#include "command/subcommands.h"
+
+namespace spot::command {
+namespace {
+
+/// As for gst-launch-1.0, a word that the shell kept whole is one property's value.
+std::string launchLine(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) {
+    const size_t value = word.find('=') + 1;
+    const bool setting =
+        g_regex_match_simple("^[\\w:-]+=(?!\".*\"$)", word.c_str(), G_REGEX_RAW, {});
+    line.append(" ").append(setting ? word.substr(0, value) + launchValue(word.substr(value))
+                                    : word);
+  }
+  return line;
+}
+
+bool findsObjects(const std::string& line) {
+  const ElementPtr chain = makeChain(line);
+  for (GList* item = GST_BIN_CHILDREN(chain.get()); item; item = item->next) {
+    const char* factory = GST_OBJECT_NAME(gst_element_get_factory(GST_ELEMENT(item->data)));
+    if (g_regex_match_simple("^spot(ter|detect|track|import|background)$", factory, {}, {}))
+      return true;
+  }
+  return false;
+}
+
+void render(const Arguments& arguments) {
+  std::vector<std::string> words = arguments.rest;
+  words.insert(words.begin(), arguments.operands[2]);
+  std::string line = launchLine(words);
+  if (choosesFinder(arguments) || !findsObjects(line))
+    line = finderFor(arguments) + " !" + line;
+  const ElementPtr chain = makeChain(line);
+
+  const Media media = openMedia(arguments.operands[0], arguments.has("partial"));
+  Encoding encoding = Encoding::from(arguments);
+  encoding.otherInputs = arguments.values("tracks");
+  Job job(media, arguments.operands[1], encoding);
+  job.run(chain.get(), {"Rendering"});
+  inform(job.summary());
+}
+
+}  // namespace
+
+Subcommand renderSubcommand() {
+  return {
+      "render",
+      "IN OUT CHAIN...",
+      "Put a video or a photograph through a chain of elements",
+      "CHAIN is written as for gst-launch-1.0, as in: spoteffect effect=light ! spotoverlay "
+      "caption=Guest. Unless it has an element that finds objects, spotter is put before it. An "
+      "OUT of - is a window.",
+      finderOptions() + encodingOptions(),
+      render};
+}
+
+}  // namespace spot::command

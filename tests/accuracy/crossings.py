@@ -51,11 +51,15 @@ def measure(video: Path, labels: Path, arguments: argparse.Namespace) -> None:
     counts = last_record(video, elements)["counts"]
 
     for index, setting in enumerate(arguments.settings):
-        counted = [Counter({way: counts[f"{index}-{x}"][way] for way in DIRECTIONS}) for x in places]
+        counted = [
+            Counter({way: counts[f"{index}-{x}"][way] for way in DIRECTIONS}) for x in places
+        ]
         print(f"  {setting or 'defaults'}; to the right + to the left:")
         for x, ours, true in zip(places, counted, truth, strict=True):
             print(f"    x = {x:g}: {ours['in']} + {ours['out']} of {true['in']} + {true['out']}")
-        off = sum(abs(a[way] - b[way]) for a, b in zip(counted, truth, strict=True) for way in DIRECTIONS)
+        off = sum(
+            abs(a[way] - b[way]) for a, b in zip(counted, truth, strict=True) for way in DIRECTIONS
+        )
         ours_in_all, true_in_all = (sum(one.total() for one in each) for each in (counted, truth))
         print(f"    in all: {ours_in_all} of {true_in_all}; off by {off} over lines and directions")
 
@@ -73,7 +77,11 @@ def main() -> None:
     for folder in arguments.folders:
         print(folder)
         own = folder / "video.mp4"
-        measure(own if own.exists() or not arguments.video else arguments.video, folder / "gt.txt", arguments)
+        measure(
+            own if own.exists() or not arguments.video else arguments.video,
+            folder / "gt.txt",
+            arguments,
+        )
 
 
 if __name__ == "__main__":

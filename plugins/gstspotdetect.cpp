@@ -18,7 +18,6 @@
 #include <optional>
 #include <string>
 
-#include "base/box_text.h"
 #include "base/hiding_query.h"
 #include "base/video_element.h"
 #include "cascade_detector/cascade_detector.h"
@@ -149,8 +148,7 @@ class Detect : public Configured<DetectSettings, VideoElement> {
       setup.classes = cascade_detector::loadClasses(setup.cascades);
     setup.cascade = next.cascade;
     setup.search = next.search;
-    setup.search.include = parseBoxes(next.include, "include");
-    setup.search.exclude = parseBoxes(next.exclude, "exclude");
+    setup.search.area = search::AreaLimit::parse(next.include, next.exclude);
     if (!sameNetworks || !sameCascades || setup.cascade != setup_.cascade ||
         setup.search != setup_.search) {
       setSearcher(setup.makeSearcher(hiding_));

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include <vector>
-
 #include "base/duration.h"
 #include "base/geometry.h"
 #include "search/detector.h"
+#include "search/search_area.h"
 
 namespace spot::search {
 
@@ -15,9 +14,8 @@ struct SearchOptions {
   int maxSize = 0;  ///< 0 is no limit.
   /// The sizes are meant for a picture with this shorter side, and scaled for others. 0 is pixels.
   int sizeReference = 0;
-  Duration period{};            ///< The search for new objects is spread over this time.
-  std::vector<BoxF> include{};  ///< In frame coordinates. Empty is the whole frame.
-  std::vector<BoxF> exclude{};
+  Duration period{};  ///< The search for new objects is spread over this time.
+  AreaLimit area{};
   /// Each frame's changes go to the detectors at once, besides their share of the period.
   bool thorough = false;
 

@@ -2,6 +2,10 @@
 #include "search/search_area.h"
 
 #include <algorithm>
+#include <string>
+
+#include "base/box_text.h"
+#include "base/error.h"
 
 namespace spot::search {
 namespace {
@@ -26,6 +30,14 @@ void cutOut(const Box& hole, std::vector<Box>& pieces) {
   pieces = std::move(left);
 }
 
+std::vector<Box> inPicture(const std::vector<BoxF>& boxes, const Mapping& mapping) {
+  std::vector<Box> mapped;
+  mapped.reserve(boxes.size());
+  for (const BoxF& box : boxes)
+    mapped.push_back(covering(mapping.toPicture(box)));
+  return mapped;
+}
+
 }  // namespace
 
 SearchArea::SearchArea(Size picture, std::span<const Box> include, std::span<const Box> exclude) {
@@ -44,6 +56,20 @@ SearchArea::SearchArea(Size picture, std::span<const Box> include, std::span<con
 
 bool SearchArea::contains(PointF point) const {
   return std::ranges::any_of(pieces_, [&](const Box& piece) { return piece.contains(point); });
+}
+
+AreaLimit AreaLimit::parse(std::string_view include, std::string_view exclude) {
+  AreaLimit limit{parseBoxes(include, "include"), parseBoxes(exclude, "exclude")};
+  if (std::max(limit.include.size(), limit.exclude.size()) > kMostBoxes) {
+    throw Error(Error::Kind::Setting, "include and exclude take at most " +
+                                          std::to_string(kMostBoxes) +
+                                          " boxes each; use fewer, larger ones");
+  }
+  return limit;
+}
+
+SearchArea AreaLimit::in(const Mapping& mapping) const {
+  return {mapping.pictureSize(), inPicture(include, mapping), inPicture(exclude, mapping)};
 }
 
 }  // namespace spot::search

@@ -2,18 +2,17 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/geometry.h"
+#include "image/mapping.h"
 
 namespace spot::search {
 
 /// The part of a picture in which an object's centre may lie.
 class SearchArea {
  public:
-  /// The most boxes that either list may have.
-  static constexpr int kMostBoxes = 256;
-
   SearchArea() = default;
   /// All of `include`, or the whole picture if it is empty, less `exclude`.
   SearchArea(Size picture, std::span<const Box> include, std::span<const Box> exclude);
@@ -24,6 +23,23 @@ class SearchArea {
 
  private:
   std::vector<Box> pieces_;
+};
+
+/// An element's `include` and `exclude`, in frame coordinates.
+struct AreaLimit {
+  /// The most boxes that either list may have.
+  static constexpr size_t kMostBoxes = 256;
+
+  std::vector<BoxF> include{};  ///< Empty is the whole frame.
+  std::vector<BoxF> exclude{};
+
+  /// Throws Error.
+  static AreaLimit parse(std::string_view include, std::string_view exclude);
+
+  bool empty() const { return include.empty() && exclude.empty(); }
+  SearchArea in(const Mapping& mapping) const;
+
+  bool operator==(const AreaLimit&) const = default;
 };
 
 }  // namespace spot::search

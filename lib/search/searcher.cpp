@@ -13,14 +13,6 @@ namespace {
 /// Boxes are carried over frames too late to search for no longer than this.
 constexpr Duration kLongestCarry = std::chrono::seconds(1);
 
-std::vector<Box> inPicture(const std::vector<BoxF>& boxes, const Mapping& mapping) {
-  std::vector<Box> mapped;
-  mapped.reserve(boxes.size());
-  for (const BoxF& box : boxes)
-    mapped.push_back(covering(mapping.toPicture(box)));
-  return mapped;
-}
-
 Duration refreshPeriodOf(const Detectors& detectors) {
   Duration shortest = Duration::max();
   for (const auto& detector : detectors)
@@ -46,11 +38,6 @@ Searcher::Searcher(Detectors detectors, SearchOptions options)
     throw Error(Error::Kind::Setting,
                 "max-size (" + std::to_string(options_.maxSize) + ") is below min-size (" +
                     std::to_string(options_.minSize) + "); raise it, or set it to 0 for no limit");
-  }
-  if (std::max(options_.include.size(), options_.exclude.size()) > SearchArea::kMostBoxes) {
-    throw Error(Error::Kind::Setting, "include and exclude take at most " +
-                                          std::to_string(SearchArea::kMostBoxes) +
-                                          " boxes each; use fewer, larger ones");
   }
 }
 
@@ -124,8 +111,7 @@ std::vector<Searcher::Regions> Searcher::changedNow() {
 void Searcher::layOut(const Mapping& mapping) {
   const Size picture = mapping.pictureSize();
   mapping_.reset();
-  area_ = SearchArea(picture, inPicture(options_.include, mapping),
-                     inPicture(options_.exclude, mapping));
+  area_ = options_.area.in(mapping);
   sizes_ = options_.sizesIn(picture);
   plans_.clear();
   for (const auto& detector : detectors_)

@@ -179,12 +179,13 @@ TEST_P(EitherMode, TakesAnyPictureSize) {
 
 TEST_P(EitherMode, KeepsToItsArea) {
   const OwnedFrame frame = staged(kSize, {kLeft, kRight});
-  Stream included = stream({.include = {{200, 60, 200, 120}}});
+  Stream included = stream({.area = {.include = {{200, 60, 200, 120}}}});
   const Scene scene = included.next(frame);
   EXPECT_THAT(confirmed(scene), ElementsAre(IsAt(kRight)));
   EXPECT_THAT(test::coverageOf(scene).areas, ElementsAre(BoxF{200, 60, 200, 120}));
   EXPECT_LT(included.shareEvaluated(), 0.5);
-  EXPECT_THAT(confirmed(stream({.exclude = {kRight}}).next(frame)), ElementsAre(IsAt(kLeft)));
+  EXPECT_THAT(confirmed(stream({.area = {.exclude = {kRight}}}).next(frame)),
+              ElementsAre(IsAt(kLeft)));
 }
 
 TEST_P(EitherMode, FindsANewcomerWithinThePeriodAndFollowsItOnEveryFrame) {

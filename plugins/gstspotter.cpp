@@ -21,6 +21,7 @@
 #include "base/error.h"
 #include "base/video_element.h"
 #include "network_detector/network.h"
+#include "spotterarea.h"
 #include "spotterpresets.h"
 
 namespace spot::plugin {
@@ -71,7 +72,8 @@ class Spotter : public Configured<SpotterSettings, Element> {
       : Configured(owner),
         analysers_{add("spotbackground", "background"), add("spotdetect", "detect"),
                    add("spottrack", "track")},
-        queue_(add("queue", "queue")) {
+        queue_(add("queue", "queue")),
+        area_(analysers_[0], analysers_[1], analysers_[2]) {
     gst_element_link_many(analysers_[0], analysers_[1], analysers_[2], queue_, nullptr);
     expose(analysers_.front(), "sink");
     expose(queue_, "src");
@@ -209,6 +211,7 @@ class Spotter : public Configured<SpotterSettings, Element> {
 
   std::array<GstElement*, 3> analysers_;
   GstElement* queue_;
+  SharedArea area_;
   std::recursive_mutex
       presetMutex_;  // Guards the rest. Setting a child's property comes back here.
   Preset preset_;

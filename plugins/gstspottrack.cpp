@@ -21,6 +21,7 @@
 #include "scene/track_events.h"
 #include "search/foreign_detector.h"
 #include "search/people.h"
+#include "spotterarea.h"
 #include "tracking/particle_filter.h"
 #include "tracking/shot_detector.h"
 #include "tracking/tracker.h"
@@ -158,6 +159,7 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     const bool full = tracker_.turnedAway() > 0;
     stream_.given |= tracker_.followsUsersTarget();
     lock.unlock();
+    SharedArea::loseOutside(owner(), buffer.mapping(), kDefaultLabel, scene);
 
     // The user answers for their own targets, but a stream with no source of objects is not
     // searched.

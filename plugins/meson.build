@@ -30,6 +30,7 @@ plugin_sources = [
   'overlay/typesetter.cpp',
   'picturefile.cpp',
   'plugin.cpp',
+  'spotterarea.cpp',
   'spotterpresets.cpp',
 ]
 plugin_needs = [

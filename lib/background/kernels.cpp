@@ -140,6 +140,30 @@ void expand(const BitMask& mask, Image<std::uint8_t>& bytes) {
   }
 }
 
+void halve(LumaPlane picture, Image<std::uint8_t>& half) {
+  const hn::ScalableTag<std::uint16_t> d;
+  const hn::Rebind<std::uint8_t, decltype(d)> d8;
+  const hn::RebindToSigned<decltype(d)> di;
+  const int lanes = int(hn::Lanes(d));
+  const auto sumsOfPairs = [&](const std::uint8_t* pixels) HWY_ATTR {
+    const auto pairs = hn::LoadU(d, reinterpret_cast<const std::uint16_t*>(pixels));
+    return hn::Add(hn::And(pairs, hn::Set(d, 0xFF)), hn::ShiftRight<8>(pairs));
+  };
+  const auto [width, height] = half.size();
+  for (int y = 0; y < height; ++y) {
+    const std::uint8_t* upper = picture.row(2 * y);
+    const std::uint8_t* lower = picture.row(2 * y + 1);
+    std::uint8_t* out = half.row(y);
+    int x = 0;
+    for (; x + lanes <= width; x += lanes) {
+      const auto sums = hn::Add(sumsOfPairs(upper + 2 * x), sumsOfPairs(lower + 2 * x));
+      hn::StoreU(hn::DemoteTo(d8, hn::BitCast(di, hn::ShiftRight<2>(sums))), d8, out + x);
+    }
+    for (; x < width; ++x)
+      out[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1]) / 4;
+  }
+}
+
 }  // namespace spot::background::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -151,6 +175,7 @@ HWY_EXPORT(sumCells);
 HWY_EXPORT(countBlocks);
 HWY_EXPORT(integrate);
 HWY_EXPORT(expand);
+HWY_EXPORT(halve);
 
 void compareAndLearn(LumaPlane picture, int top, int bottom, MeanStep step,
                      Plane<std::int16_t> means, BitMask& changed, std::uint16_t* columnSums) {
@@ -171,6 +196,11 @@ void integrate(const Image<std::uint8_t>& counts, Image<std::uint32_t>& integral
 
 void expand(const BitMask& mask, Image<std::uint8_t>& bytes) {
   HWY_DYNAMIC_DISPATCH(expand)(mask, bytes);
+}
+
+void halve(LumaPlane picture, Image<std::uint8_t>& half) {
+  half.resize({picture.width / 2, picture.height / 2});
+  HWY_DYNAMIC_DISPATCH(halve)(picture, half);
 }
 
 }  // namespace spot::background

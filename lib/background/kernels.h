@@ -38,4 +38,7 @@ void integrate(const Image<std::uint8_t>& counts, Image<std::uint32_t>& integral
 /// 255 for a set pixel and 0 for the others. `bytes` already has its size.
 void expand(const BitMask& mask, Image<std::uint8_t>& bytes);
 
+/// The mean of each 2x2 pixels, rounded down. An odd row or column is left out.
+void halve(LumaPlane picture, Image<std::uint8_t>& half);
+
 }  // namespace spot::background

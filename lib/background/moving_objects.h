@@ -11,6 +11,8 @@
 namespace spot::background {
 
 inline constexpr char kMotionLabel[] = "motion";
+/// The default share of the picture for an object.
+inline constexpr double kLeastObjectShare = 0.0005;
 inline constexpr size_t kMostMovingObjects = 256;
 
 /// For a foreground mask. Things that merely touch are parted, thin trimmings such as a shadow or a

@@ -62,4 +62,11 @@ void Regions::find(const BitMask& mask) {
   }
 }
 
+int Regions::area() const {
+  int area = 0;
+  for (const Region& region : regions_)
+    area += region.area;
+  return area;
+}
+
 }  // namespace spot::background

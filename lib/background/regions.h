@@ -30,6 +30,8 @@ class Regions {
   /// From the top down, and from left to right.
   const std::vector<Run>& runs() const { return runs_; }
   const std::vector<Region>& regions() const { return regions_; }
+  /// Of all regions.
+  int area() const;
 
  private:
   void addRuns(const BitMask& mask, int y);

@@ -81,10 +81,8 @@ void Segmenter::findForeground(LumaPlane picture, Range range, Duration elapsed)
   regions_.find(mask_);
   removeGhosts(picture, regions_, background_, mask_);
 
-  double area = 0;
-  for (const Regions::Region& region : regions_.regions())
-    area += region.area;
-  swamped_ = area > Box::of(picture.size()).area() / 2 ? swamped_ + elapsed : Duration{};
+  const bool swamped = regions_.area() > Box::of(picture.size()).area() / 2;
+  swamped_ = swamped ? swamped_ + elapsed : Duration{};
   if (swamped_ > kLongestSwamped)
     startBackground(picture, range);
 }

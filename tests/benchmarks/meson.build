@@ -4,6 +4,7 @@ benchmarks += {'cascade': [['cascade_benchmark.cpp'], [cascade_dep, opencv_peer_
 if get_option('plugins').allowed()
   benchmarks += {'tracks': [['tracks_benchmark.cpp'], [harness_dep]]}
 endif
+benchmarks += {'alarm': [['alarm_benchmark.cpp'], [background_dep, opencv_dep]]}
 benchmarks += {'linear-array': [['linear_array_benchmark.cpp'], [linear_array_dep]]}
 benchmarks += {'filter': [['filter_benchmark.cpp'], [accuracy_dep, linear_array_dep, opencv_peer_dep]]}
 if get_option('plugins').allowed()
@@ -19,6 +20,7 @@ if get_option('plugins').allowed()
   benchmarks += {'spotter': [['spotter_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'elements': [['elements_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'identity': [['identity_benchmark.cpp'], [harness_dep]]}
+  benchmarks += {'cameras': [['cameras_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'soak': [['soak_benchmark.cpp'], [harness_dep]]}
 endif
 

@@ -9,6 +9,7 @@
 #include "background/kernels.h"
 #include "background/regions.h"
 #include "background/segmenter.h"
+#include "grey_footage.h"
 #include "support/targets.h"
 
 namespace spot::background {
@@ -18,10 +19,6 @@ using namespace std::chrono_literals;
 
 constexpr Size kSizes[] = {{1, 1},   {7, 3},    {63, 9},   {64, 8},
                            {65, 17}, {200, 33}, {500, 20}, {577, 10}};
-
-LumaPlane planeOf(const cv::Mat& mat) {
-  return {mat.data, mat.cols, mat.rows, std::ptrdiff_t(mat.step)};
-}
 
 /// With no padding, so that a sanitizer sees any read past the end.
 cv::Mat noise(Size size, cv::RNG& random, int least = 0, int most = 255) {
@@ -38,6 +35,22 @@ BitMask bitsOf(const cv::Mat& bytes) {
       mask.fill(y, x, x + 1, bytes.at<std::uint8_t>(y, x) != 0);
   }
   return mask;
+}
+
+TEST(BackgroundKernels, HalveEqualsItsPlainTwin) {
+  test::forEachTarget([] {
+    cv::RNG random(1);
+    for (const Size size : kSizes) {
+      const cv::Mat picture = noise(size, random, size.height % 2 == 0 ? 250 : 0);
+      Image<std::uint8_t> half;
+      halve(planeOf(picture), half);
+      ASSERT_EQ(half.size(), (Size{size.width / 2, size.height / 2}));
+      for (int y = 0; y < size.height / 2; ++y) {
+        for (int x = 0; x < size.width / 2; ++x)
+          ASSERT_EQ(half.row(y)[x], int(cv::sum(picture(cv::Rect(2 * x, 2 * y, 2, 2)))[0]) / 4);
+      }
+    }
+  });
 }
 
 TEST(BackgroundKernels, CompareAndLearnEqualsItsPlainTwin) {

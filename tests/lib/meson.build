@@ -1,6 +1,6 @@
 # One program for each folder of lib/: its name, then its sources and what they need.
 lib_tests = {}
-lib_tests += {'background': [['background_kernels_test.cpp', 'segmenter_test.cpp'], [background_dep, opencv_dep]]}
+lib_tests += {'background': [['background_kernels_test.cpp', 'cuts_test.cpp', 'segmenter_test.cpp'], [background_dep, opencv_dep]]}
 lib_tests += {'base': [['base_test.cpp', 'box_text_test.cpp'], [base_dep]]}
 lib_tests += {'names': [['names_test.cpp'], [scene_dep]]}
 lib_tests += {'tracks': [['assignment_test.cpp', 'tracker_test.cpp'], [tracking_dep, search_dep]]}

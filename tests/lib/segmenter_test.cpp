@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Cuts, silhouettes and moving objects, on real pictures that are moved and lit on purpose.
+// Silhouettes, moving objects and alarms, on real pictures that are moved and lit on purpose.
 #include "background/segmenter.h"
 
 #include <gmock/gmock.h>
 
-#include <functional>
-#include <map>
-#include <opencv2/imgproc.hpp>
-
 #include "background/motion_alarm.h"
-#include "support/footage.h"
+#include "grey_footage.h"
+#include "support/weather.h"
 
 namespace spot::background {
 namespace {
@@ -17,319 +14,6 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::IsEmpty;
-using Shots = std::vector<cv::Mat>;
-
-/// Full-range, and the reader's own.
-Shots lumaOf(const char* sample, const test::ClipOptions& options) {
-  Shots shots;
-  for (test::OwnedFrame& frame : test::readClip(test::samplePath(sample), options).frames) {
-    const Plane<std::uint8_t> luma = frame.plane(0);
-    const bool limited = frame.frame().range == Range::Limited;
-    cv::Mat(luma.height, luma.width, CV_8U, luma.data, luma.stride)
-        .convertTo(shots.emplace_back(), CV_8U, limited ? 255.0 / 219 : 1, limited ? -18.6 : 0);
-  }
-  return shots;
-}
-
-const Shots& cartoon() {
-  static const Shots shots = lumaOf("Megamind.avi", {.first = 2, .size = {360, 264}});
-  return shots;
-}
-
-const cv::Mat& campus() {
-  static const cv::Mat picture = lumaOf("vtest.avi", {.frames = 1}).at(0);
-  return picture;
-}
-
-cv::Mat lit(const cv::Mat& picture, double gain, double offset = 0) {
-  cv::Mat result;
-  picture.convertTo(result, CV_8U, gain, offset);
-  return result;
-}
-
-cv::Mat grainy(const cv::Mat& picture, int strength, cv::RNG& random) {
-  cv::Mat grain(picture.size(), CV_8S);
-  random.fill(grain, cv::RNG::UNIFORM, -strength, strength + 1);
-  cv::Mat result;
-  cv::add(picture, grain, result, cv::noArray(), CV_8U);
-  return result;
-}
-
-class Camera {
- public:
-  explicit Camera(BackgroundMode mode = BackgroundMode::Change) : mode_(mode) {}
-
-  Motion show(const cv::Mat& picture, int times = 1, Duration period = 40ms) {
-    Motion motion;
-    while (times-- > 0) {
-      motion = segmenter.analyze({picture.data, picture.cols, picture.rows, long(picture.step)},
-                                 Range::Full, period, {.mode = mode_});
-    }
-    return motion;
-  }
-
-  std::vector<Box> boxes() {
-    std::vector<Box> boxes;
-    for (const Object& object : segmenter.movingObjects(0.0005))
-      boxes.push_back(rounded(object.box));
-    return boxes;
-  }
-
-  Segmenter segmenter;
-
- private:
-  BackgroundMode mode_;
-};
-
-std::vector<int> cutsIn(size_t frames, const std::function<cv::Mat(int)>& frameAt) {
-  Camera camera;
-  std::vector<int> cuts;
-  for (int i = 0; i < int(frames); ++i) {
-    if (camera.show(frameAt(i)).cut)
-      cuts.push_back(i);
-  }
-  return cuts;
-}
-
-std::vector<int> cutsInCartoon(const std::function<cv::Mat(int, const cv::Mat&)>& change) {
-  return cutsIn(cartoon().size(), [&](int i) { return change(i, cartoon()[i]); });
-}
-
-const std::vector<int> kCartoonCuts = {96, 152, 198};
-
-TEST(Cuts, AreFoundInAnyLight) {
-  cv::RNG random(1);
-  for (const double gain : {1.0, 0.3, 0.1}) {
-    const auto dim = [&](int, const cv::Mat& frame) {
-      return grainy(lit(frame, gain, 4), 3, random);
-    };
-    EXPECT_EQ(cutsInCartoon(dim), kCartoonCuts) << gain;
-  }
-}
-
-TEST(Cuts, AreFoundBetweenBarsAndUnderACaption) {
-  EXPECT_EQ(cutsInCartoon([](int, const cv::Mat& frame) {
-              cv::Mat boxed;
-              cv::copyMakeBorder(lit(frame, 0.4, 8), boxed, 70, 70, 0, 0, cv::BORDER_CONSTANT, 0);
-              return boxed;
-            }),
-            kCartoonCuts);
-  EXPECT_EQ(
-      cutsInCartoon([](int, const cv::Mat& frame) {
-        cv::Mat captioned = frame.clone();
-        captioned(cv::Rect(10, 215, 340, 40)) = 200;
-        cv::putText(captioned, "THE NEWS AT TEN", {20, 245}, cv::FONT_HERSHEY_DUPLEX, 1, 20, 2);
-        return captioned;
-      }),
-      kCartoonCuts);
-}
-
-TEST(Cuts, AreNotFlashes) {
-  for (const auto& [gain, offset] :
-       {std::pair{2.0, 0.0}, {6.0, 20.0}, {1.0, 190.0}, {0.0, 255.0}}) {
-    const auto flashing = [&, gain = gain, offset = offset](int i, const cv::Mat& frame) {
-      return i % 30 == 20 || i % 60 == 21 ? lit(frame, gain, offset) : frame;
-    };
-    EXPECT_EQ(cutsInCartoon(flashing), kCartoonCuts) << gain << " " << offset;
-    EXPECT_THAT(cutsIn(25, [&](int i) { return flashing(i, campus()); }), IsEmpty()) << gain;
-  }
-}
-
-TEST(Cuts, AreFoundBehindAFlash) {
-  const cv::Mat other = cartoon()[0];
-  const cv::Mat first = campus()(cv::Rect({200, 100}, other.size()));
-  EXPECT_THAT(cutsIn(12, [&](int i) { return i < 5   ? first
-                                             : i < 7 ? lit(first, 0, 255)
-                                                     : other; }),
-              ElementsAre(7));
-}
-
-TEST(Cuts, AreNotFastPans) {
-  for (const cv::Point speed : {cv::Point{9, 0}, {41, 3}, {73, 0}, {35, 29}}) {
-    for (const bool blurred : {false, true}) {
-      const auto panning = [&](int i) {
-        const int steps = std::clamp(i - 4, 0, 6);
-        cv::Mat view = campus()(cv::Rect(speed * steps, cv::Size(320, 180))).clone();
-        if (blurred && steps > 0 && steps < 6)
-          cv::blur(view, view, {speed.x / 2, 1});
-        return view;
-      };
-      EXPECT_THAT(cutsIn(14, panning), IsEmpty()) << speed << blurred;
-    }
-  }
-}
-
-TEST(Cuts, LieBetweenAllOfARunOfPhotographs) {
-  Shots photographs;
-  for (const char* name :
-       {"building.jpg", "fruits.jpg", "home.jpg", "baboon.jpg", "board.jpg", "messi5.jpg"})
-    photographs.push_back(lumaOf(name, {.size = {320, 240}}).at(0));
-  EXPECT_THAT(cutsIn(6, [&](int i) { return photographs[i]; }),
-              testing::IsSupersetOf({1, 2, 3, 4, 5}));
-}
-
-TEST(Cuts, AreNotSnowOrAnArrivalOnABlankBackdrop) {
-  cv::RNG random(2);
-  const cv::Mat blank(180, 320, CV_8U, 128);
-  // It takes two pictures to learn that snow never looks like itself.
-  EXPECT_THAT(cutsIn(20, [&](int) { return grainy(blank, 120, random); }),
-              testing::Each(testing::Le(2)));
-  cv::Mat visited = blank.clone();
-  campus()(cv::Rect(230, 200, 100, 120)).copyTo(visited(cv::Rect(50, 30, 100, 120)));
-  EXPECT_THAT(cutsIn(15, [&](int i) { return i / 5 == 1 ? visited : blank; }), IsEmpty());
-}
-
-using Transition = std::function<cv::Mat(const cv::Mat& from, const cv::Mat& to, double progress)>;
-
-cv::Mat dissolve(const cv::Mat& from, const cv::Mat& to, double progress) {
-  return from * (1 - progress) + to * progress;
-}
-
-Transition fadeThrough(double level) {
-  return [=](const cv::Mat& from, const cv::Mat& to, double progress) {
-    const double gain = std::abs(2 * progress - 1);
-    return lit(progress < 0.5 ? from : to, gain, level * (1 - gain));
-  };
-}
-
-Transition wipeTowards(cv::Point way) {
-  return [=](const cv::Mat& from, const cv::Mat& to, double progress) {
-    const cv::Point start(way.x < 0 ? from.cols : 0, way.y < 0 ? from.rows : 0);
-    const double edge = progress * (std::abs(way.x) * from.cols + std::abs(way.y) * from.rows);
-    cv::Mat picture = from.clone();
-    for (cv::Point at; at.y < from.rows; ++at.y) {
-      for (at.x = 0; at.x < from.cols; ++at.x) {
-        if (way.dot(at - start) < edge)
-          picture.at<std::uint8_t>(at) = to.at<std::uint8_t>(at);
-      }
-    }
-    return picture;
-  };
-}
-
-cv::Mat viewOfCampus(int x, int y) { return campus()(cv::Rect(x, y, 360, 264)); }
-
-const cv::Mat& building() {
-  static const cv::Mat picture = lumaOf("building.jpg", {.size = {360, 264}}).at(0);
-  return picture;
-}
-
-/// How far a change that takes `length` had come at each cut, all of which must be gradual.
-std::vector<double> cutsAlong(Duration length, Duration period,
-                              const std::function<cv::Mat(double)>& pictureAt) {
-  Camera camera;
-  std::vector<double> cuts;
-  for (Duration time = period / 2 - 2s; time < length + 2s; time += period) {
-    const double progress = inSeconds(time) / inSeconds(length);
-    const Motion motion = camera.show(pictureAt(std::clamp(progress, 0.0, 1.0)), 1, period);
-    EXPECT_EQ(motion.gradual, motion.cut);
-    if (motion.cut)
-      cuts.push_back(progress);
-  }
-  return cuts;
-}
-
-void expectOneCutBy(double latest, const Transition& transition) {
-  const auto pictureAt = [&](double progress) {
-    return transition(building(), viewOfCampus(200, 60), progress);
-  };
-  for (const auto& [length, period] :
-       {std::pair{400ms, 40ms}, {1000ms, 100ms}, {1000ms, 17ms}, {3000ms, 40ms}}) {
-    EXPECT_THAT(cutsAlong(length, period, pictureAt),
-                ElementsAre(testing::AllOf(testing::Gt(0), testing::Le(latest))))
-        << length.count() << " ms in steps of " << period.count();
-  }
-  EXPECT_THAT(cutsAlong(200ms, 40ms, pictureAt), ElementsAre(testing::Le(1.1)));
-}
-
-TEST(GradualCuts, AreFoundOnceInADissolve) { expectOneCutBy(0.7, dissolve); }
-
-TEST(GradualCuts, AreFoundOnceInAFade) {
-  expectOneCutBy(0.6, fadeThrough(0));
-  expectOneCutBy(0.7, fadeThrough(255));
-}
-
-TEST(GradualCuts, AreFoundOnceInAWipe) {
-  for (const cv::Point way : {cv::Point{1, 0}, {0, -1}, {-1, 1}}) {
-    SCOPED_TRACE(way);
-    expectOneCutBy(0.8, wipeTowards(way));
-  }
-}
-
-TEST(GradualCuts, AreFoundInADissolveToAPan) {
-  EXPECT_THAT(cutsAlong(600ms, 40ms,
-                        [](double progress) {
-                          return dissolve(building(), viewOfCampus(200 + int(24 * progress), 60),
-                                          progress);
-                        }),
-              ElementsAre(testing::Le(1)));
-}
-
-TEST(GradualCuts, DoNotHideAHardCutThatFollows) {
-  for (const Transition& transition : {Transition(dissolve), fadeThrough(0)}) {
-    Camera camera;
-    camera.show(building(), 10);
-    for (int i = 1; i <= 12; ++i)
-      camera.show(transition(building(), viewOfCampus(200, 60), i / 12.0));
-    const Motion motion = camera.show(building());
-    EXPECT_TRUE(motion.cut);
-    EXPECT_FALSE(motion.gradual);
-  }
-}
-
-TEST(GradualCuts, AreNotChangesOfLightOrOfView) {
-  const cv::Mat view = viewOfCampus(200, 60);
-  const auto zoomed = [&](double progress) {
-    cv::Mat picture;
-    cv::warpAffine(view, picture, cv::getRotationMatrix2D({180, 132}, 0, 1 + progress),
-                   view.size());
-    return picture;
-  };
-  const auto passedBy = [&](double progress) {
-    const cv::Point corner(int(progress * 610) - 250, 0);
-    const cv::Rect covered = cv::Rect(corner, cv::Size(250, 264)) & cv::Rect({}, view.size());
-    cv::Mat picture = view.clone();
-    if (!covered.empty())
-      building()(covered - corner).copyTo(picture(covered));
-    return picture;
-  };
-  const std::map<std::string, std::function<cv::Mat(double)>> changes = {
-      {"dimming", [&](double progress) { return lit(view, 1 - 0.9 * progress); }},
-      {"dip", [&](double progress) { return lit(view, 0.1 + std::abs(1.8 * progress - 0.9)); }},
-      {"exposure", [&](double progress) { return lit(view, 1 + progress); }},
-      {"pan", [](double progress) { return viewOfCampus(int(200 * progress), 60); }},
-      {"shake", [](double at) { return viewOfCampus(200 + int(8 * std::sin(997 * at)), 60); }},
-      {"zoom", zoomed},
-      {"passer", passedBy}};
-  for (const auto& [name, pictureAt] : changes) {
-    for (const auto length : {600ms, 1200ms, 3000ms})
-      EXPECT_THAT(cutsAlong(length, 40ms, pictureAt), IsEmpty()) << name << length.count();
-  }
-}
-
-TEST(Segmenter, RecoversDuringTheRestOfATransition) {
-  const cv::Mat next = viewOfCampus(200, 60);
-  for (const Transition& transition : {Transition(dissolve), fadeThrough(0), wipeTowards({1, 0})}) {
-    Camera camera(BackgroundMode::Foreground);
-    Motion last = camera.show(building(), 50);
-    bool cut = false;
-    for (int i = 1; i <= 50; ++i) {
-      const Motion motion = camera.show(transition(building(), next, i / 50.0));
-      cut |= motion.cut;
-      // The gap makes a search look at changes that are too slow for the mask.
-      EXPECT_EQ(motion.sequence > last.sequence + 1, cut) << i;
-      last = motion;
-    }
-    EXPECT_TRUE(cut);
-    EXPECT_THAT(camera.boxes(), IsEmpty());
-
-    last = camera.show(next, 50);
-    cv::Mat visited = next.clone();
-    visited(cv::Rect(200, 170, 30, 80)) = 15;
-    EXPECT_EQ(camera.show(visited).sequence, last.sequence + 1);
-    EXPECT_THAT(camera.boxes(), ElementsAre(Box{200, 170, 30, 80}));
-  }
-}
 
 TEST(Segmenter, LeavesAGapInTheSequenceWhereverAChangeMayHaveBeenMissed) {
   Camera camera;
@@ -431,22 +115,107 @@ TEST(MovingObjects, ArePartedWhereTheyTouchAndJoinedAcrossAnObstacle) {
   EXPECT_THAT(camera.boxes(), ElementsAre(Box{400, 280, 30, 80}));
 }
 
+/// The times at which an alarm starts and stops.
+std::vector<double> alarmsIn(double seconds, int rate, const auto& pictureAt,
+                             const AlarmSettings& settings = {}) {
+  MotionAlarm alarm;
+  std::vector<double> changes;
+  for (int frame = 0; frame < seconds * rate; ++frame) {
+    const double time = double(frame) / rate;
+    if (alarm.update(planeOf(pictureAt(time)), Range::Full, Duration(1s) / rate, settings))
+      changes.push_back(time);
+  }
+  return changes;
+}
+
+auto between(double from, double to) { return testing::AllOf(testing::Ge(from), testing::Le(to)); }
+
+cv::Mat yard() { return campus()(cv::Rect(280, 240, 400, 300)); }
+constexpr double kRoadX = 200;
+constexpr double kRoadY = 60;
+
+TEST(MotionAlarm, IsRaisedByAWalkerOfTwentyPixelsAndNotByWeatherOrLight) {
+  for (const auto& [name, weather] : test::allWeathers(7)) {
+    for (const int rate : {10, 25}) {
+      // A light walker is the more like rain and snow, but would burn out on a lit road.
+      const bool light = rate == 25 && (name.ends_with("snow") || name == "rain");
+      const test::Walker walker{.start = {kRoadX, kRoadY}, .contrast = light ? 50 : -50};
+      const auto pictureAt = [&, &weather = weather](double time) {
+        const cv::Mat picture = weather(yard(), time);
+        return time < 4 ? picture : walker.drawnOn(picture, time - 4);
+      };
+      // Streaks of two pixels, over a tenth of the picture, hide such a walker at times.
+      const double latest = name == "downpour" ? 5.5 : 4.5;
+      EXPECT_THAT(alarmsIn(latest + 0.01, rate, pictureAt), ElementsAre(between(4, latest)))
+          << name << " at " << rate;
+    }
+  }
+}
+
+TEST(MotionAlarm, IsRaisedByOneWhoWasThereFromTheStartOrComesInAtTheEdge) {
+  for (const double x : {kRoadX, -8.0}) {
+    const test::Walker walker{.start = {x, kRoadY}, .height = 50};
+    EXPECT_THAT(alarmsIn(1, 15, [&](double time) { return walker.drawnOn(yard(), time); }),
+                ElementsAre(between(0, 0.5)))
+        << x;
+  }
+}
+
+TEST(MotionAlarm, IsRaisedAtAnyPaceAndFrameRate) {
+  struct Case {
+    double pace;
+    int rate;
+    double latest;
+  };
+  for (const auto [pace, rate, latest] :
+       {Case{0.15, 25, 1}, {3, 10, 0.5}, {0.8, 60, 0.5}, {0.8, 5, 0.5}, {0.8, 1, 2}}) {
+    const test::Walker walker{{100, kRoadY}, 40, 50, pace};
+    const auto pictureAt = [&](double time) {
+      return time < 1 ? yard() : walker.drawnOn(yard(), time - 1);
+    };
+    EXPECT_THAT(alarmsIn(1.01 + latest, rate, pictureAt), ElementsAre(between(1, 1 + latest)))
+        << pace << " at " << rate;
+  }
+}
+
+TEST(MotionAlarm, IsRaisedByACrowdAndByALargeThingCloseBy) {
+  const auto crowd = [](double time) {
+    cv::Mat picture = yard();
+    for (int i = 0; i < 12 && time >= 1; ++i)
+      picture = test::Walker{{20. + 30 * i, 40. + 15 * i}, 30, 50}.drawnOn(picture, time);
+    return picture;
+  };
+  EXPECT_THAT(alarmsIn(2, 10, crowd), ElementsAre(between(1, 1.5)));
+  const auto lorry = [](double time) {
+    cv::Mat picture = yard().clone();
+    picture(cv::Rect(0, 40, int(std::max(time - 1, 0.0) * 300), 220)) = 20;
+    return picture;
+  };
+  EXPECT_THAT(alarmsIn(2, 10, lorry), ElementsAre(between(1, 1.5)));
+}
+
+TEST(MotionAlarm, TakesItsLeastAreaAndThreshold) {
+  const auto walking = [](double time) {
+    return time < 1 ? yard() : test::Walker{{kRoadX, kRoadY}, 40}.drawnOn(yard(), time);
+  };
+  EXPECT_EQ(alarmsIn(3, 10, walking, {.leastArea = 0.001, .threshold = 30}).size(), 1);
+  EXPECT_THAT(alarmsIn(3, 10, walking, {.leastArea = 0.01}), IsEmpty());
+  EXPECT_THAT(alarmsIn(3, 10, walking, {.threshold = 60}), IsEmpty());
+}
+
 TEST(MotionAlarm, IgnoresNoiseABlipAndAPause) {
   cv::RNG random(3);
-  Camera camera;
-  MotionAlarm alarm;
-  std::vector<int> changes;
   int x = 300;
-  for (int i = 0; i < 70; ++i) {
+  const auto pictureAt = [&](double time) {
+    const long i = std::lround(time * 25);
     x += (i >= 10 && i < 20) || (i >= 28 && i < 35) ? 5 : 0;
     cv::Mat picture = grainy(withFigures({{x, 280}}), 9, random);
     if (i == 3)
       picture(cv::Rect(0, 400, 100, 100)) += 30;
-    if (alarm.update(camera.show(picture), 40ms, 0.0005, 600ms))
-      changes.push_back(i);
-  }
-  EXPECT_THAT(changes, ElementsAre(13, testing::AllOf(testing::Ge(49), testing::Le(52))));
-  EXPECT_FALSE(alarm.moving());
+    return picture;
+  };
+  EXPECT_THAT(alarmsIn(2.8, 25, pictureAt, {.stopDelay = 600ms}),
+              ElementsAre(between(0.4, 0.9), between(1.96, 2.08)));
 }
 
 }  // namespace

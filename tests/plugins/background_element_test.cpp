@@ -4,12 +4,18 @@
 #include <span>
 
 #include "support/harness.h"
+#include "support/stage.h"
 
 namespace spot::test {
 namespace {
 
 using namespace std::chrono_literals;
+using testing::AllOf;
+using testing::Each;
 using testing::ElementsAre;
+using testing::Ge;
+using testing::IsEmpty;
+using testing::Not;
 
 /// Grey, with a bright box.
 BufferPtr frameWith(Size size, const Box& box) {
@@ -155,8 +161,94 @@ TEST(SpotBackground, SaysWhenMotionStartsAndStops) {
     }
     return frames;
   };
-  EXPECT_THAT(framesOf("spot-motion-started"), ElementsAre(8, 43));
+  EXPECT_THAT(framesOf("spot-motion-started"), ElementsAre(11, 47));
   EXPECT_THAT(framesOf("spot-motion-stopped"), ElementsAre(25, 49));
+}
+
+struct Passage {
+  std::vector<float> centers;  ///< Across, of the confirmed objects.
+  size_t alarms = 0;
+  std::uint32_t changedPixels = 0;
+};
+
+/// A box goes from the left of a frame 320 wide to `end`.
+Passage passageThrough(const std::string& line, int end, const char* detectorsArea = nullptr) {
+  constexpr Size kSize{320, 120};
+  Harness harness(line, videoCaps(kSize));
+  if (detectorsArea)
+    harness.set("spotdetect", "include", detectorsArea);
+  harness.analyse(frameWith(kSize, {}));
+  Passage passage;
+  for (int x = 0; x + 30 <= end; x += 4) {
+    harness.push(frameWith(kSize, {x, 40, 30, 30}));
+    const BufferPtr buffer(gst_harness_pull(harness.get()));
+    for (const Object& object : confirmedIn(readScene(buffer.get()).value_or(Scene{})))
+      passage.centers.push_back(object.box.center().x);
+    passage.changedPixels +=
+        readMotion(buffer.get()).value_or(background::Motion{}).changedIn(Box::of(kSize));
+  }
+  passage.alarms = harness.messages("spot-motion-started").size();
+  return passage;
+}
+
+TEST(SpotBackground, GivesNoAlarmOrObjectOutsideItsAreaButStillTheChanges) {
+  const std::string element = "spotbackground mode=foreground objects=true ";
+  const Passage unlimited = passageThrough(element, 160);
+  EXPECT_EQ(unlimited.alarms, 1);
+  for (const char* limit : {"include=160,0,160,120", "exclude=0,0,160,120"}) {
+    const Passage outside = passageThrough(element + limit, 160);
+    EXPECT_EQ(outside.alarms, 0) << limit;
+    EXPECT_THAT(outside.centers, IsEmpty()) << limit;
+    EXPECT_EQ(outside.changedPixels, unlimited.changedPixels) << limit;
+
+    const Passage entering = passageThrough(element + limit, 320);
+    EXPECT_EQ(entering.alarms, 1) << limit;
+    EXPECT_THAT(entering.centers, AllOf(Not(IsEmpty()), Each(Ge(160)))) << limit;
+  }
+}
+
+TEST(SpotterArea, HoldsForMotionItsTracksAndItsAlarms) {
+  constexpr char kArea[] = "120,0,100,120";
+  EXPECT_EQ(passageThrough("spotter find=motion", 120, kArea).alarms, 0);
+  const Passage passage = passageThrough("spotter find=motion", 320, kArea);
+  EXPECT_EQ(passage.alarms, 1);
+  EXPECT_THAT(passage.centers, AllOf(Not(IsEmpty()), Each(AllOf(Ge(120), testing::Lt(220)))));
+}
+
+TEST(SpotterArea, LeavesTheBackgroundAValueOfItsOwn) {
+  initGStreamer();
+  const ObjectPtr<GstElement> bin(
+      GST_ELEMENT(gst_object_ref_sink(gst_element_factory_make("spotter", nullptr))));
+  const auto afterSetting = [&](const char* property, const char* value) {
+    g_autofree char* text = nullptr;
+    gst_child_proxy_set(GST_CHILD_PROXY(bin.get()), property, value, nullptr);
+    gst_child_proxy_get(GST_CHILD_PROXY(bin.get()), "background::exclude", &text, nullptr);
+    return std::string(text);
+  };
+  EXPECT_EQ(afterSetting("detect::exclude", "1,1,1,1"), "1,1,1,1");
+  EXPECT_EQ(afterSetting("detect::exclude", "no box"), "1,1,1,1");
+  EXPECT_EQ(afterSetting("detect::exclude", "2,2,2,2"), "2,2,2,2");
+  EXPECT_EQ(afterSetting("background::exclude", "3,3,3,3"), "3,3,3,3");
+  EXPECT_EQ(afterSetting("detect::exclude", "4,4,4,4"), "3,3,3,3");
+}
+
+TEST(SpotterArea, ExcludedForAlarmsIsStillSearchedAndRedacted) {
+  constexpr Size kSize{320, 180};
+  const auto framesOf = [&](const char* exclude) {
+    Harness harness("spotter ! spoteffect", videoCaps(kSize));
+    harness.set("spotbackground", "exclude", exclude);
+    constexpr int kFrames = 20;
+    for (int i = 0; i < kFrames; ++i)
+      harness.push(
+          toBuffer(i < 5 ? OwnedFrame(kSize) : staged(kSize, {{40.F + 3 * i, 60, 50, 50}})));
+    harness.end();
+    std::vector<std::string> frames;
+    for (int i = 0; i < kFrames; ++i)
+      frames.push_back(textOf(BufferPtr(gst_harness_pull(harness.get())).get()));
+    EXPECT_FALSE(frames.back() == textOf(toBuffer(staged(kSize, {{97, 60, 50, 50}})).get()));
+    return frames;
+  };
+  EXPECT_TRUE(framesOf("0,0,320,180") == framesOf(""));
 }
 
 TEST(SpotBackground, BoxesTheWalkersOfRealFootage) {

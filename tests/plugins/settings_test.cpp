@@ -32,6 +32,7 @@ TEST(Settings, ARefusedOneLeavesAllAsItWas) {
   const std::string file =
       "location=" + quoted(scratch.write("tracks.txt", "1,1,9,9,50,50\n2,1,9,9,50,50\n"));
   const Refusal refusals[] = {
+      {"spotbackground", "", {"objects", "true"}, {"exclude", "1,2,3"}},
       {"spotdetect", "", {"cascades", "eye"}, {"max-size", "10"}},
       {"spotdetect", "", {"min-size", "200"}, {"cascades", "no-such-cascade"}},
       {"spotdetect", "", {"n-threads", "1"}, {"exclude", "1,2,3"}},

@@ -6,6 +6,8 @@ set -euo pipefail
 # The checkout's own build, unless the caller has chosen another.
 : "${GST_PLUGIN_PATH:=$(dirname "${BASH_SOURCE[0]}")/../build/plugins}"
 export GST_PLUGIN_PATH
+# The command of that build, or else the installed one.
+PATH=${GST_PLUGIN_PATH%%:*}/../tools:$PATH
 
 # Prints the script's opening comment, and fails.
 usage() {

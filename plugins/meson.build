@@ -56,7 +56,6 @@ plugin_args = [
 if mosquitto_dep.found()
   plugin_sources += 'gstspotmqttsink.cpp'
   plugin_needs += mqtt_dep
-  plugin_args += '-DHAVE_MQTT'
 endif
 
 plugin = shared_library('gstspotter', plugin_sources,

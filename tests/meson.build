@@ -55,6 +55,7 @@ subdir('tools')
 if get_option('plugins').allowed()
   subdir('plugins')
   subdir('scripts')
+  subdir('camera')
 endif
 subdir('accuracy')
 subdir('benchmarks')

@@ -15,6 +15,7 @@ if get_option('plugins').allowed()
     dependencies: gstreamer_dep, build_by_default: false)
 
   command_sources = [
+    'command/camera.cpp',
     'command/console.cpp',
     'command/elements.cpp',
     'command/finder.cpp',
@@ -35,6 +36,7 @@ if get_option('plugins').allowed()
     'command/media/tags.cpp',
     'command/media/video_encoder.cpp',
     'command/output_file.cpp',
+    'command/passwords.cpp',
     'command/pipeline.cpp',
     'command/redact.cpp',
     'command/redact_file.cpp',
@@ -49,6 +51,7 @@ if get_option('plugins').allowed()
     dependency('gstreamer-app-1.0', include_type: 'system'),
     dependency('gstreamer-pbutils-1.0', include_type: 'system'),
   ]
+  subdir('command/camera')
   # The command finds its libraries and its plugin from where it is, so an installation can be moved.
   libraries_from_programs = get_option('prefix') / get_option('libdir')
   if not import('fs').is_absolute(get_option('libdir')) and get_option('bindir') == 'bin'

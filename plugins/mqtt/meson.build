@@ -2,6 +2,7 @@ mosquitto_dep = dependency('libmosquitto', version: '>= 2.0', include_type: 'sys
 if mosquitto_dep.found()
   mqtt_needs = [base_dep, mosquitto_dep, dependency('threads')]
   mqtt_dep = declare_dependency(
+    compile_args: '-DHAVE_MQTT',
     include_directories: plugin_include,
     dependencies: mqtt_needs,
     link_with: static_library('mqtt', 'connection.cpp', 'publisher.cpp',

@@ -31,6 +31,7 @@ foreach name, parts : plugin_tests
       link_depends: plugin,
       override_options: 'optimization=1',
     ),
+    depends: name == 'live' ? spotter : [],
     is_parallel: name != 'live',
     suite: 'plugins', kwargs: test_options)
 endforeach

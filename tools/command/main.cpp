@@ -9,6 +9,7 @@
 #include "command/elements.h"
 #include "command/interruption.h"
 #include "command/manual.h"
+#include "command/passwords.h"
 #include "command/subcommands.h"
 
 namespace spot::command {
@@ -21,6 +22,7 @@ std::vector<Subcommand> subcommands() {
       redactSubcommand(),
       trackSubcommand(),
       renderSubcommand(),
+      cameraSubcommand(),
   };
 }
 
@@ -58,7 +60,7 @@ int exitStatusOf(const std::vector<std::string>& words) {
   try {
     dispatch(words);
   } catch (const std::exception& exception) {
-    reportFailure(exception.what());
+    reportFailure(withoutPasswords(exception.what()));
     const auto* error = dynamic_cast<const Error*>(&exception);
     if (error && error->kind() == Error::Kind::Setting)
       return kMisused;
@@ -74,5 +76,7 @@ int exitStatusOf(const std::vector<std::string>& words) {
 int main(int argc, char** argv) {
   // For the text of GLib's messages. Numbers are read and written alike in every locale.
   std::setlocale(LC_CTYPE, "");
-  return spot::command::exitStatusOf({argv + 1, argv + argc});
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  spot::command::hideFromProcessList(argv);
+  return spot::command::exitStatusOf(words);
 }

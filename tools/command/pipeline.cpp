@@ -78,7 +78,6 @@ void Pipeline::fail(const std::string& text) {
 
 void Pipeline::watch(const Playing& playing) {
   const bool started = gst_element_set_state(get(), GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE;
-  std::set<std::string> said;
   std::optional<Clock::time_point> drainEnd;
   for (;;) {
     g_autoptr(GstMessage) message = gst_bus_timed_pop(GST_ELEMENT_BUS(get()), kTick.count());
@@ -92,7 +91,7 @@ void Pipeline::watch(const Playing& playing) {
     if (type == GST_MESSAGE_EOS || (message && gst_message_has_name(message, kStop)))
       return;
     if (type == GST_MESSAGE_WARNING && playing.showWarnings)
-      warnOnce(message, playing.subject, said);
+      warnOnce(message, playing.subject, said_);
     if (type == GST_MESSAGE_LATENCY)
       gst_bin_recalculate_latency(GST_BIN(get()));
     if (playing.onTick)

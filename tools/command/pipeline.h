@@ -4,6 +4,7 @@
 #include <gst/gst.h>
 
 #include <functional>
+#include <set>
 #include <string>
 
 #include "command/elements.h"
@@ -47,6 +48,7 @@ class Pipeline {
   void watch(const Playing& playing);
 
   ElementPtr pipeline_;
+  std::set<std::string> said_;  ///< The warnings of every play.
 };
 
 }  // namespace spot::command

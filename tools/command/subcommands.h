@@ -9,5 +9,6 @@ namespace spot::command {
 Subcommand redactSubcommand();
 Subcommand trackSubcommand();
 Subcommand renderSubcommand();
+Subcommand cameraSubcommand();
 
 }  // namespace spot::command

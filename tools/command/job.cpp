@@ -112,6 +112,12 @@ Job::Job(const Media& media, const std::string& output, const Encoding& encoding
 }
 
 Outcome Job::run(GstElement* chain, Pass pass) {
+  write(chain, std::move(pass));
+  commit();
+  return outcome_;
+}
+
+void Job::write(GstElement* chain, Pass pass) {
   Pipeline pipeline;
   GstElement* pictures = destination_->addTo(pipeline);
   const Source source(pipeline, media_,
@@ -127,9 +133,11 @@ Outcome Job::run(GstElement* chain, Pass pass) {
   pass.writes = true;
   outcome_ = play(pipeline, source, media_, pass);
   destination_->finish();
+}
+
+void Job::commit() {
   if (file_)
     file_->commit();
-  return outcome_;
 }
 
 std::string Job::summary() const {

@@ -48,6 +48,11 @@ class Job {
   /// The chain may change the picture's size and format. The output gets its name at the end.
   Outcome run(GstElement* chain, Pass pass);
 
+  /// The two halves of run(), for a file that waits for others. Between them it is at temporary().
+  void write(GstElement* chain, Pass pass);
+  const std::filesystem::path& temporary() const { return file_.value().temporary(); }
+  void commit();
+
   /// After run(): a line on what was written, and in what time since the job was made.
   std::string summary() const;
 

@@ -49,15 +49,21 @@ constexpr Rewrapping kRewrappings[] = {
      unescapeText},
 };
 
-std::optional<CarriedStream> copy(const Stream& stream, const Container& container) {
+bool fits(const Stream& stream, const char* caps) {
+  return gst_caps_can_intersect(stream.caps.get(), CapsPtr(gst_caps_from_string(caps)).get());
+}
+
+std::optional<CarriedStream> copy(const Stream& stream, const Container& container,
+                                  const Encoding& encoding) {
+  if (stream.id.kind == StreamKind::Sound && !fits(stream, encoding.soundCaps.c_str()))
+    return std::nullopt;
   if (const char* pad = container.padFor(stream.caps.get()))
     return CarriedStream{stream.id, false, makeElement("identity"), pad};
   for (const Rewrapping& way : kRewrappings) {
     const CapsPtr loose(gst_caps_copy(stream.caps.get()));
     gst_structure_remove_field(gst_caps_get_structure(loose.get(), 0), way.field);
     const char* pad = container.padFor(loose.get());
-    if (!pad ||
-        !gst_caps_can_intersect(stream.caps.get(), CapsPtr(gst_caps_from_string(way.from)).get()))
+    if (!pad || !fits(stream, way.from))
       continue;
     ElementPtr bin = makeChain(way.chain);
     if (way.probe)
@@ -94,7 +100,7 @@ std::vector<CarriedStream> carryStreams(const Media& media, const Container& con
       continue;
     if (kind == StreamKind::Video || kind == StreamKind::Data) {
       changes.push_back(nameOf(stream) + " is left out");
-    } else if (std::optional<CarriedStream> copied = copy(stream, container)) {
+    } else if (std::optional<CarriedStream> copied = copy(stream, container, encoding)) {
       carried.push_back(std::move(*copied));
     } else if (std::optional<CarriedStream> coded = codeAgain(stream, container)) {
       carried.push_back(std::move(*coded));

@@ -41,7 +41,7 @@ const Options& encodingOptions() {
        "h264, h265, vp8, vp9, av1, mpeg2, mpeg4, mjpeg, prores, dnxhr or ffv1, in place of the "
        "source's"},
       {"pixel-format", "NAME", "Such as I420 or I422_10LE, in place of the source's"},
-      {"bitrate", "RATE", "The video's bits a second, as in 800k or 12M"},
+      kBitRateOption,
       {"encoder", "NAME=VALUE", "Set a property of the video encoder, as in speed-preset=slow"},
       {"no-sound", nullptr, "Leave out the sound"},
       kPartialOption,

@@ -16,12 +16,17 @@ struct Encoding {
   unsigned bitRate = 0;          ///< Per second.
   std::vector<std::string> encoderSettings = {};
   bool sound = true;
+  /// Sound that does not fit these caps is coded again.
+  std::string soundCaps = "ANY";
   /// Files besides the source that the job reads, and so must not replace.
   std::vector<std::string> otherInputs = {};
 
   /// Throws Error.
   static Encoding from(const Arguments& arguments);
 };
+
+inline constexpr Option kBitRateOption{"bitrate", "RATE",
+                                       "The video's bits a second, as in 800k or 12M"};
 
 /// Those that Encoding::from() reads, and --partial.
 const Options& encodingOptions();

@@ -10,16 +10,6 @@
 namespace spot::plugin {
 namespace {
 
-std::string listed(const std::vector<std::string>& names) {
-  constexpr size_t kMostListed = 50;
-  std::string text;
-  for (size_t i = 0; i < std::min(names.size(), kMostListed); ++i)
-    text += (i > 0 ? ", \"" : "\"") + names[i] + '"';
-  if (names.size() > kMostListed)
-    text += " and " + std::to_string(names.size() - kMostListed) + " more";
-  return text;
-}
-
 void check(const std::string& property, const NameList& wanted, const NameList& known) {
   std::vector<std::string> unknown = wanted.names();
   std::erase_if(unknown, [&](const std::string& name) { return known.contains(name); });
@@ -28,14 +18,24 @@ void check(const std::string& property, const NameList& wanted, const NameList& 
   if (known.empty()) {
     throw Error(Error::Kind::Setting, property +
                                           ": nothing upstream gives names, so nobody can be " +
-                                          listed(unknown) + ". " + kHowToGetNames);
+                                          listedNames(unknown) + ". " + kHowToGetNames);
   }
   throw Error(Error::Kind::Setting, property + ": nobody in the gallery or track file is called " +
-                                        listed(unknown) + ". The names there are " +
-                                        listed(known.names()) + ".");
+                                        listedNames(unknown) + ". The names there are " +
+                                        listedNames(known.names()) + ".");
 }
 
 }  // namespace
+
+std::string listedNames(const std::vector<std::string>& names) {
+  constexpr size_t kMostListed = 50;
+  std::string text;
+  for (size_t i = 0; i < std::min(names.size(), kMostListed); ++i)
+    text += (i > 0 ? ", \"" : "\"") + names[i] + '"';
+  if (names.size() > kMostListed)
+    text += " and " + std::to_string(names.size() - kMostListed) + " more";
+  return text;
+}
 
 std::string foldName(std::string_view name) {
   // Unicode's compatibility caseless match: folding can undo a normal form.

@@ -16,6 +16,9 @@ inline constexpr char kHowToGetNames[] =
     "Put spotidentify with a gallery before this element, or spotimport with a file that has "
     "names.";
 
+/// For a message: in quotes, and only the first of very many.
+std::string listedNames(const std::vector<std::string>& names);
+
 /// A NameList::Fold for which neither letter case nor Unicode's normal form matters.
 std::string foldName(std::string_view name);
 

@@ -67,7 +67,9 @@ struct Setup {
     }
     search::Detectors detectors;
     network_detector::addDetectors(networks, detectors, options.thorough);
-    cascade_detector::addDetectors(classes, cascade, detectors);
+    cascade_detector::Options cascadeOptions = cascade;
+    cascadeOptions.thorough = options.thorough;
+    cascade_detector::addDetectors(classes, cascadeOptions, detectors);
     return {std::move(detectors), std::move(options)};
   }
 };

@@ -35,7 +35,8 @@ class CascadeDetector final : public search::Detector {
     jobs_.clear();
     for (const ObjectClass& objectClass : classes_) {
       if (options_.verify)
-        decoders_.push_back(std::make_unique<VerifyingDecoder>(objectClass, pyramid));
+        decoders_.push_back(
+            std::make_unique<VerifyingDecoder>(objectClass, pyramid, options_.thorough));
       else
         decoders_.push_back(
             std::make_unique<ExactDecoder>(objectClass, pyramid, options_.minNeighbors));

@@ -12,7 +12,8 @@ namespace spot::cascade_detector {
 struct Options {
   double scaleFactor = 1.25;
   int minNeighbors = 3;
-  bool verify = false;  ///< Scan leniently and verify up close, in place of OpenCV's grouping.
+  bool verify = false;    ///< Scan leniently and verify up close, in place of OpenCV's grouping.
+  bool thorough = false;  ///< With `verify`: a miss costs more than a false alarm.
 
   bool operator==(const Options&) const = default;
 };

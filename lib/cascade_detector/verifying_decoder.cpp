@@ -40,13 +40,25 @@ bool onBodyOf(const BoxF& face, const BoxF& other) {
          (iou(face, other) < 0.5 && intersection(head, other).area() > 0.6 * other.area());
 }
 
-/// A sure object accounts for hits on its parts too. A doubtful one may be a part itself.
-bool explains(const Candidate& candidate, const BoxF& hit) {
+/// What to hide of a cascade's square. That takes in some of what is beside a plain face, and only
+/// part of one that is turned, which is what a low confidence mostly means.
+BoxF faceIn(const BoxF& square, float confidence) {
+  constexpr float kBreadth = 0.8F;
+  constexpr float kPlain = 0.6F;
+  constexpr float kZoomPerDoubt = 1.5F;
+  const float zoom = 1 + kZoomPerDoubt * std::max(kPlain - confidence, 0.F);
+  return boxAround(square.center(), zoom * kBreadth * square.width, zoom * square.height);
+}
+
+/// A sure object accounts for hits on its parts too. A doubtful one may be a part itself. In a
+/// thorough search, either may have given way to another beside it.
+bool explains(const Candidate& candidate, const BoxF& hit, bool thorough) {
   constexpr float kSureLogit = 2;
-  if (!candidate.seen())
-    return false;
   const BoxF known = candidate.pose().box;
-  if (candidate.convincing() && candidate.logit() > kSureLogit)
+  const bool sure = candidate.convincing() && candidate.logit() > kSureLogit;
+  if (!candidate.seen() || (thorough && !sure))
+    return false;
+  if (sure && !thorough)
     return sameObject(known, hit) && hit.width < 1.6F * known.width;
   return iou(known, hit) > kSamePlace;
 }
@@ -94,6 +106,8 @@ LabelCoverage VerifyingDecoder::decode(const search::FrameContext& frame,
     if (!candidate.seen())
       continue;
     Object& object = objects.emplace_back(candidate.object());
+    if (thorough_ && objectClass_.isFace())
+      object.box = faceIn(object.box, object.confidence);
     object.box = intersection(object.box, BoxF::of(pyramid_.picture));
     object.label = objectClass_.label;
   }
@@ -136,7 +150,7 @@ void VerifyingDecoder::verifyKnown(const search::FrameContext& frame, std::vecto
   std::vector<Pose> expected;
   for (Candidate& candidate : candidates_) {
     candidate.age(frame.elapsed);
-    if (candidate.due(frame.pace)) {
+    if (thorough_ || candidate.due(frame.pace)) {
       due.push_back(&candidate);
       const BoxF box = expected.emplace_back(candidate.pose()).box;
       areas.push_back(box.grown(0.4F * box.width, 0.4F * box.height));
@@ -160,8 +174,9 @@ void VerifyingDecoder::propose(std::span<const ScanJob> jobs, std::span<const Hi
     if (!variant)
       continue;
     const BoxF box = variant->objectIn(toFloat(hit.box), objectClass_.window());
-    if (std::ranges::any_of(candidates_,
-                            [&](const Candidate& candidate) { return explains(candidate, box); }))
+    if (std::ranges::any_of(candidates_, [&](const Candidate& candidate) {
+          return explains(candidate, box, thorough_);
+        }))
       continue;
     const auto same = std::ranges::find_if(clusters, [&](const Cluster& cluster) {
       return iou(cluster.votes.box, box) > kSameProposal;
@@ -193,19 +208,26 @@ void VerifyingDecoder::admit(const search::FrameContext& frame, const std::vecto
   for (Score& score : scores) {
     // The faces just admitted have bodies too.
     score.logit += biasAt(score.pose.box) - score.pose.bias;
-    if (!Candidate::worthKeeping(score))
-      continue;
-    const auto known = std::ranges::find_if(candidates_, [&](const Candidate& candidate) {
-      return iou(candidate.pose().box, score.pose.box) > kSameCandidate;
-    });
-    if (known != candidates_.end()) {
-      if (!known->seen() || score.logit > known->logit() + 1)
-        known->take(score);
-    } else if (candidates_.size() < kMostCandidates) {
-      candidates_.emplace_back(score);
-    } else {
-      overflowed_ = true;
-    }
+    if (Candidate::worthKeeping(score))
+      keep(score);
+  }
+}
+
+/// A thorough search lets no earlier scores weigh on what may be another object.
+void VerifyingDecoder::keep(const Score& score) {
+  const auto known = std::ranges::find_if(candidates_, [&](const Candidate& candidate) {
+    return iou(candidate.pose().box, score.pose.box) > (thorough_ ? kSamePlace : kSameCandidate);
+  });
+  if (known != candidates_.end()) {
+    const bool better = score.logit > known->logit() + 1;
+    if (better && thorough_)
+      *known = Candidate(score);
+    else if (better || !known->seen())
+      known->take(score);
+  } else if (candidates_.size() < kMostCandidates) {
+    candidates_.emplace_back(score);
+  } else {
+    overflowed_ = true;
   }
 }
 

@@ -19,8 +19,11 @@ namespace spot::cascade_detector {
 class VerifyingDecoder : public Decoder {
  public:
   /// `class` must outlive it.
-  VerifyingDecoder(const ObjectClass& objectClass, const Pyramid& pyramid)
-      : objectClass_(objectClass), pyramid_(pyramid), thumbnails_(objectClass) {}
+  VerifyingDecoder(const ObjectClass& objectClass, const Pyramid& pyramid, bool thorough)
+      : objectClass_(objectClass),
+        pyramid_(pyramid),
+        thorough_(thorough),
+        thumbnails_(objectClass) {}
 
   std::vector<ScanJob> jobs() const override;
   void prepare(const Picture& picture, std::span<ScanJob> jobs) const override;
@@ -42,10 +45,12 @@ class VerifyingDecoder : public Decoder {
   void propose(std::span<const ScanJob> jobs, std::span<const Hit> hits, Tilt tilt,
                std::vector<Pose>& poses);
   void admit(const search::FrameContext& frame, const std::vector<Pose>& proposed);
+  void keep(const Score& score);
   void dropExpired();
 
   const ObjectClass& objectClass_;
   Pyramid pyramid_;
+  bool thorough_;
   ThumbnailScanner thumbnails_;
   std::vector<std::unique_ptr<Verifier>> verifiers_;  ///< One for each worker that has needed one.
   std::vector<Candidate> candidates_;

@@ -145,7 +145,10 @@ void Candidates::take(Candidate& candidate, std::optional<Object> found, Pace pa
   else
     candidate.untilDue = search::verificationInterval(
         kPatchInterval, kLongestStride, candidate.object.box, found->box, candidate.sinceSeen);
-  candidate = {std::move(*found), candidate.turn, true, std::max(candidate.untilDue, 1ns)};
+  // The patch may have cut off an object that was not where it was expected.
+  const bool misplaced = thorough_ && iou(candidate.object.box, found->box) < kUnmoved;
+  candidate = {std::move(*found), candidate.turn, true,
+               misplaced ? 0s : std::max(candidate.untilDue, 1ns)};
 }
 
 /// Shown a face the wrong way up, the network may be as sure of a part of it.

@@ -118,7 +118,8 @@ INSTANTIATE_TEST_SUITE_P(Each, Redaction, testing::Values("cascade", "network"),
 
 TEST_P(Redaction, NoFaceIsClearAroundCutsGapsSeeksStallsAndScalers) {
   int checked = 0;
-  for (unsigned seed = 0; seed < 12; ++seed) {
+  // From 13 on, a face takes the place of a different one, or shows where another has just left.
+  for (const unsigned seed : {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 32, 49, 106, 147}) {
     std::mt19937 random(seed);
     const auto below = [&](int end) { return int(random() % end); };
     const bool live = seed % 2 == 1;

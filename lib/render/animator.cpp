@@ -2,20 +2,8 @@
 #include "render/animator.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace spot::render {
-namespace {
-
-/// Glides towards `wanted`, but only as far as the edge of a band around it.
-float steadied(float shown, float wanted, Duration elapsed) {
-  constexpr float kBand = 0.03F;
-  constexpr double kGlideSeconds = 0.15;
-  const float goal = std::clamp(shown, wanted * (1 - kBand), wanted * (1 + kBand));
-  return std::lerp(goal, shown, float(std::exp(-inSeconds(elapsed) / kGlideSeconds)));
-}
-
-}  // namespace
 
 void Animator::advance(const std::vector<Object>& objects, Duration elapsed, Timing timing) {
   const auto idOf = [](const State& state) { return state.object.id; };
@@ -29,18 +17,19 @@ void Animator::advance(const std::vector<Object>& objects, Duration elapsed, Tim
     const auto end = states_.begin() + known;
     const auto state = std::ranges::lower_bound(states_.begin(), end, object.id, {}, idOf);
     if (state == end || state->object.id != object.id) {
-      states_.push_back(
-          {object, true, opening_ || object.id == TrackId::None ? 1.0F : 0.0F, object.box, {}});
+      states_.push_back({object,
+                         true,
+                         opening_ || object.id == TrackId::None ? 1.0F : 0.0F,
+                         SteadyBox(object.box),
+                         {}});
     } else if (state->present) {
       // Two objects claim one id. The second is shown as it is, and leaves nothing behind.
-      states_.push_back({object, true, 1, object.box, {}});
+      states_.push_back({object, true, 1, SteadyBox(object.box), {}});
       states_.back().object.id = TrackId::None;
     } else {
       state->object = object;
       state->present = true;
-      state->steadyBox = boxAround(object.box.center(),
-                                   steadied(state->steadyBox.width, object.box.width, elapsed),
-                                   steadied(state->steadyBox.height, object.box.height, elapsed));
+      state->steady.follow(object.box, elapsed);
     }
   }
   opening_ = false;

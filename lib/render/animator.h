@@ -6,12 +6,14 @@
 
 #include "base/duration.h"
 #include "base/geometry.h"
+#include "base/glide.h"
+#include "render/steady_box.h"
 #include "scene/scene.h"
 
 namespace spot::render {
 
 /// The objects that graphics follow, with what one frame cannot tell: how far each has faded in or
-/// out, a size that does not tremble, and where it has been.
+/// out, a box that does not tremble, and where it has been.
 class Animator {
  public:
   struct Footprint {
@@ -23,11 +25,11 @@ class Animator {
     Object object;        ///< As last seen.
     bool present = true;  ///< False while it fades out.
     float fade = 0;       ///< Rises and falls evenly, in 0..1.
-    BoxF steadyBox;       ///< The object's centre, with a size that follows only real change.
+    SteadyBox steady;
     std::deque<Footprint> trail;  ///< Of the foot of the box, clear of a face. Oldest first.
 
     /// The fade, eased at both ends.
-    float opacity() const { return fade * fade * (3 - 2 * fade); }
+    float opacity() const { return eased(fade); }
   };
 
   struct Timing {

@@ -1,10 +1,12 @@
 render_sources = [
   'artwork.cpp',
   'animator.cpp',
+  'caption_layout.cpp',
   'diagnostics.cpp',
   'overlay.cpp',
   'spotlight.cpp',
   'sprites.cpp',
+  'steady_box.cpp',
   'zone_overlay.cpp',
 ]
 

@@ -16,7 +16,6 @@ constexpr float kLineThickness = 1.0F / 360;
 constexpr float kLabelFont = 1.0F / 48;
 constexpr float kLeastCaptionFont = 1.0F / 45;
 constexpr float kLargestCaptionFont = 1.0F / 14;
-constexpr float kCaptionMargin = 0.035F;
 
 constexpr float kLeastLegibleFont = 10;
 
@@ -92,14 +91,20 @@ void Overlay::setTypesetter(Typesetter typesetter) {
   caches_ = {};
 }
 
+void Overlay::cut() {
+  animator_.cut();
+  captions_ = {};
+}
+
 void Overlay::draw(const Canvas& canvas, const std::vector<Object>& objects, Duration elapsed,
                    std::vector<Layer>& layers) {
   if (canvas != canvas_) {
     canvas_ = canvas;
     caches_ = {};
-    animator_.cut();
+    cut();
   }
   animator_.advance(objects, elapsed, style_.timing);
+  captions_.startFrame(titleSafeArea(canvas_.size()));
   pinnedPixels_ = 0;
 
   const std::span<const State> all = animator_.states();
@@ -204,35 +209,43 @@ Layer Overlay::captionOf(const State& state) {
         typesetter_({text, int(largest), style_.captionInk, style_.captionPaper}));
   });
   pinnedPixels_ += Box::of(artwork->size()).area();
-  const float objectWidth = canvas_.fromFrame(state.steadyBox).width * canvas_.aspect();
+  const float objectWidth = canvas_.fromFrame(state.steady.box()).width * canvas_.aspect();
   const float fontSize = std::clamp(objectWidth * style_.captionPin.scale, least, largest);
-  return pinned(artwork, float(artwork->size().height) * fontSize / largest, style_.captionPin,
-                canvas_.shortSide() * kCaptionMargin, state);
+  const Box wanted = pinnedBox(*artwork, float(artwork->size().height) * fontSize / largest,
+                               style_.captionPin, titleSafeArea(canvas_.size()), state);
+  return layerAt(artwork,
+                 captions_.place(state.object.id, wanted, canvas_.fromFrame(state.steady.box())),
+                 state);
 }
 
 Layer Overlay::pictureOf(const State& state) {
   const Size size = style_.picture->size();
   const float width =
-      canvas_.fromFrame(state.steadyBox).width * canvas_.aspect() * style_.picturePin.scale;
-  return pinned(style_.picture, width * float(size.height) / float(size.width), style_.picturePin,
-                0, state);
+      canvas_.fromFrame(state.steady.box()).width * canvas_.aspect() * style_.picturePin.scale;
+  const Box box = pinnedBox(*style_.picture, width * float(size.height) / float(size.width),
+                            style_.picturePin, Box::of(canvas_.size()), state);
+  return layerAt(style_.picture, box, state);
 }
 
-Layer Overlay::pinned(const std::shared_ptr<const Artwork>& artwork, float height, const Pin& pin,
-                      float margin, const State& state) {
-  const Box bounds = Box::of(canvas_.size()).grown(-int(margin / canvas_.aspect()), -int(margin));
-  const float shape =
-      float(artwork->size().width) / float(artwork->size().height) / canvas_.aspect();
+Box Overlay::pinnedBox(const Artwork& artwork, float height, const Pin& pin, const Box& bounds,
+                       const State& state) const {
+  const float shape = float(artwork.size().width) / float(artwork.size().height) / canvas_.aspect();
   height = std::min({height, float(bounds.height), float(bounds.width) / shape});
   const Size size{int(std::lround(height * shape)), int(std::lround(height))};
-  if (size.empty())
+  const PointF center = anchored(canvas_.fromFrame(state.steady.box()), size, pin);
+  return keptIn(bounds, {center.x - float(size.width) / 2, center.y - float(size.height) / 2},
+                size);
+}
+
+Layer Overlay::layerAt(const std::shared_ptr<const Artwork>& artwork, const Box& box,
+                       const State& state) {
+  if (box.empty())
     return {};
-  pinnedPixels_ += Box::of(size).area();
-  const SharedSprite& sprite = caches_.pinned.get(
-      {artwork, size.width, size.height}, [&] { return canvas_.toFrame(artwork->scaled(size)); });
-  const PointF center = anchored(canvas_.fromFrame(state.steadyBox), size, pin);
-  const PointF corner{center.x - float(size.width) / 2, center.y - float(size.height) / 2};
-  return canvas_.place(sprite, keptIn(bounds, corner, size), state.opacity());
+  pinnedPixels_ += box.area();
+  const SharedSprite& sprite = caches_.pinned.get({artwork, box.width, box.height}, [&] {
+    return canvas_.toFrame(artwork->scaled({box.width, box.height}));
+  });
+  return canvas_.place(sprite, box, state.opacity());
 }
 
 }  // namespace spot::render

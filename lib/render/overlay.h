@@ -13,6 +13,7 @@
 #include "render/animator.h"
 #include "render/artwork.h"
 #include "render/canvas.h"
+#include "render/caption_layout.h"
 #include "render/recent.h"
 #include "render/sprites.h"
 #include "scene/scene.h"
@@ -66,7 +67,7 @@ class Overlay {
   /// Fades and trails carry on.
   void setStyle(OverlayStyle style);
   void setTypesetter(Typesetter typesetter);
-  void cut() { animator_.cut(); }
+  void cut();
 
   /// Moves on by `elapsed` to a frame that shows `objects`, and appends its layers, bottom first.
   void draw(const Canvas& canvas, const std::vector<Object>& objects, Duration elapsed,
@@ -89,14 +90,16 @@ class Overlay {
   Layer labelOf(const Object& object);
   Layer captionOf(const State& state);
   Layer pictureOf(const State& state);
-  /// `height` is in rows. The graphic stays `margin` rows clear of the frame's edges.
-  Layer pinned(const std::shared_ptr<const Artwork>& artwork, float height, const Pin& pin,
-               float margin, const State& state);
+  /// Where `artwork` hangs within `bounds` when it is `height` rows high, or as high as fits.
+  Box pinnedBox(const Artwork& artwork, float height, const Pin& pin, const Box& bounds,
+                const State& state) const;
+  Layer layerAt(const std::shared_ptr<const Artwork>& artwork, const Box& box, const State& state);
 
   OverlayStyle style_;
   Typesetter typesetter_;
   Canvas canvas_;
   Animator animator_;
+  CaptionLayout captions_;
   Caches caches_;
   double pinnedPixels_ = 0;  ///< In this frame so far.
 };

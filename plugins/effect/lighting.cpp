@@ -10,7 +10,7 @@ void Lighting::light(VideoBuffer& buffer, const Scene& scene, const Selection& s
   animator_.advance(selection.shownIn(scene), buffer.timing().elapsed, {fade, {}});
   std::vector<render::Beam> beams;
   for (const render::Animator::State& state : animator_.states())
-    beams.push_back({state.steadyBox, state.opacity()});
+    beams.push_back({state.steady.sizedAround(state.object.box.center()), state.opacity()});
   if (!beams.empty())
     spotlight_.light(buffer.writablePixels(), beams, style);
 }

@@ -163,7 +163,46 @@ TEST_F(OverlayTest, ACaptionSitsBelowWithinTheSafeArea) {
   EXPECT_GT(small.y, 175);
   EXPECT_NEAR(small.center().x, 237.5, 1);
   EXPECT_EQ(onlyBox({200, 100, 150, 150}).height, 2 * small.height);
-  EXPECT_EQ(onlyBox({200, 300, 75, 75}).bottom(), 348);
+  EXPECT_EQ(onlyBox({200, 300, 75, 75}).bottom(), 342);
+  EXPECT_EQ(onlyBox({0, 100, 20, 20}).x, 32);
+}
+
+TEST_F(OverlayTest, ACaptionRestsWhileItsFaceSwaysAndEasesAfterOneThatGoes) {
+  style.caption = "Ada Lovelace";
+  apply();
+  std::vector<Box> boxes;
+  for (int frame = 0; frame < 150; ++frame) {
+    const float t = float(frame) / 25;
+    const float x =
+        150 + 15 * std::sin(6 * t) * (t < 2) + 50 * std::clamp(t - 2, 0.F, 1.F) + 250 * (t > 4.5);
+    const BoxF box = boxAround({x, 120 + 6 * std::sin(9 * t)}, 80 + 5 * std::sin(7 * t), 80);
+    boxes.push_back(draw({face(box)}).at(0).box());
+    ASSERT_TRUE(box.contains({boxes.back().center().x, 120})) << frame;
+  }
+  EXPECT_EQ(std::count(boxes.begin(), boxes.begin() + 55, boxes[0]), 55);
+  for (int frame = 55; frame < 100; ++frame)
+    ASSERT_LE(std::abs(boxes[frame + 1].x - 2 * boxes[frame].x + boxes[frame - 1].x), 3) << frame;
+  EXPECT_NEAR(boxes[100].center().x, 200, 12);
+  EXPECT_EQ(std::count(boxes.begin() + 130, boxes.end(), boxes.back()), 20);
+}
+
+TEST_F(OverlayTest, CaptionsKeepOffEachOtherAndTheFirstKeepsItsPlace) {
+  style.caption = "The guest with number {id}";
+  apply();
+  for (const float y : {100.F, 260.F}) {
+    const Box alone = onlyBox({280, y, 70, 70});
+    for (int frame = 0; frame < 150; ++frame) {
+      const std::vector<Layer> layers =
+          draw({face({280, y, 70, 70}), face({50 + 3 * float(frame), y, 70, 70}, 2),
+                face({360, y, 70, 70}, 3)});
+      ASSERT_EQ(layers.size(), 3) << frame;
+      ASSERT_EQ(layers[0].box(), alone);
+      for (size_t i = 0; i < 3; ++i) {
+        ASSERT_EQ(intersection(layers[i].box(), titleSafeArea(kSize)), layers[i].box());
+        ASSERT_TRUE(intersection(layers[i].box(), layers[(i + 1) % 3].box()).empty()) << frame;
+      }
+    }
+  }
 }
 
 TEST_F(OverlayTest, GraphicsLookRightOnAnamorphicAndTurnedFrames) {

@@ -6,6 +6,7 @@
 #include "gstspotdetect.h"
 #include "gstspoteffect.h"
 #include "gstspotexport.h"
+#include "gstspotframe.h"
 #include "gstspotidentify.h"
 #include "gstspotimport.h"
 #include "gstspotmqttsink.h"
@@ -32,6 +33,7 @@ gboolean initPlugin(GstPlugin* plugin) {
   registered &= GST_ELEMENT_REGISTER(spotbackground, plugin);
   registered &= GST_ELEMENT_REGISTER(spotdetect, plugin);
   registered &= GST_ELEMENT_REGISTER(spotexport, plugin);
+  registered &= GST_ELEMENT_REGISTER(spotframe, plugin);
   registered &= GST_ELEMENT_REGISTER(spotidentify, plugin);
   registered &= GST_ELEMENT_REGISTER(spotimport, plugin);
   registered &= GST_ELEMENT_REGISTER(spotoverlay, plugin);

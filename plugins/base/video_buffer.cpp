@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "base/error.h"
 #include "base/in_place_crop.h"
+#include "base/map_frame.h"
 #include "base/scene_meta.h"
 #include "scene/placement.h"
 
@@ -25,11 +25,7 @@ struct VideoBuffer::Pixels {
     // Without a reference of its own, so that the buffer's metas stay writable.
     const auto flags =
         GstMapFlags(wanted | GST_MAP_READ | GstMapFlags(GST_VIDEO_FRAME_MAP_FLAG_NO_REF));
-    if (!gst_video_frame_map(&mapped, &format.info, buffer.get(), flags)) {
-      throw Error(Error::Kind::Stream,
-                  "A frame cannot be mapped, or is smaller than its caps say. Check the caps, and "
-                  "put rawvideoparse after a source of raw bytes.");
-    }
+    mapFrame(mapped, format.info, buffer.get(), flags);
     access = flags;
     locateChannels(mapped, frame);
   }

@@ -21,6 +21,7 @@ if get_option('plugins').allowed()
   benchmarks += {'elements': [['elements_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'identity': [['identity_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'cameras': [['cameras_benchmark.cpp'], [harness_dep]]}
+  benchmarks += {'framing': [['framing_benchmark.cpp'], [harness_dep]]}
   benchmarks += {'soak': [['soak_benchmark.cpp'], [harness_dep]]}
 endif
 

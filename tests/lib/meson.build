@@ -18,6 +18,7 @@ lib_tests += {'linear-array': [
   [linear_array_dep],
 ]}
 lib_tests += {'network-detector': [['network_detector_test.cpp'], [network_detector_dep, background_dep]]}
+lib_tests += {'framing': [['framing_test.cpp'], [framing_dep]]}
 lib_tests += {'identity': [['identity_test.cpp'], [identity_dep]]}
 lib_tests += {'search': [['coverage_test.cpp', 'people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp', 'verification_test.cpp'], [cascade_detector_dep, background_dep]]}
 

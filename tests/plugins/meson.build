@@ -14,6 +14,7 @@ plugin_tests += {'identify': [['identify_test.cpp'], [identity_dep, dependency('
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
 plugin_tests += {'zones': [['zones_test.cpp'], []]}
 plugin_tests += {'element': [['holding_test.cpp', 'video_element_test.cpp'], []]}
+plugin_tests += {'frame-element': [['frame_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}
 plugin_tests += {'render-elements': [['click_element_test.cpp', 'effect_element_test.cpp', 'overlay_element_test.cpp'], []]}
 if mosquitto_dep.found()

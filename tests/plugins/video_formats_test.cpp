@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/video_format.h"
+#include "every_format.h"
 #include "spotter_checks.h"
 
 namespace spot::test {
@@ -18,16 +19,6 @@ BoxF faceAfter(const std::string& chain) {
 const BoxF& plainFace() {
   static const BoxF face = faceAfter("spotter");
   return face;
-}
-
-std::vector<std::string> everyFormat() {
-  initGStreamer();
-  const CapsPtr caps(gst_caps_from_string(GST_SPOT_VIDEO_CAPS));
-  const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
-  std::vector<std::string> formats;
-  for (guint i = 0; i < gst_value_list_get_size(list); ++i)
-    formats.emplace_back(g_value_get_string(gst_value_list_get_value(list, i)));
-  return formats;
 }
 
 TEST(VideoFormats, EveryFormatGivesTheSameFace) {

@@ -18,10 +18,10 @@ inline void pinToOneCore() {
   sched_setaffinity(0, sizeof cores, &cores);
 }
 
-/// Processor time that all threads of this process have used.
-inline double cpuMilliseconds() {
+/// Processor time that all threads of this process have used, or that of another `clock`.
+inline double cpuMilliseconds(clockid_t clock = CLOCK_PROCESS_CPUTIME_ID) {
   timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  clock_gettime(clock, &now);
   return double(now.tv_sec) * 1e3 + double(now.tv_nsec) / 1e6;
 }
 

@@ -40,6 +40,7 @@ if get_option('plugins').allowed()
     'command/pipeline.cpp',
     'command/redact.cpp',
     'command/redact_file.cpp',
+    'command/reframe.cpp',
     'command/render.cpp',
     'command/subcommand.cpp',
     'command/track.cpp',

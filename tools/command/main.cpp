@@ -19,10 +19,8 @@ enum ExitStatus { kDone = 0, kFailed = 1, kMisused = 2, kSignalled = 128 };
 
 std::vector<Subcommand> subcommands() {
   return {
-      redactSubcommand(),
-      trackSubcommand(),
-      renderSubcommand(),
-      cameraSubcommand(),
+      redactSubcommand(), trackSubcommand(),  reframeSubcommand(),
+      renderSubcommand(), cameraSubcommand(),
   };
 }
 

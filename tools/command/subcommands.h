@@ -10,5 +10,6 @@ Subcommand redactSubcommand();
 Subcommand trackSubcommand();
 Subcommand renderSubcommand();
 Subcommand cameraSubcommand();
+Subcommand reframeSubcommand();
 
 }  // namespace spot::command

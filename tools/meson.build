@@ -17,8 +17,11 @@ if get_option('plugins').allowed()
   command_sources = [
     'command/camera.cpp',
     'command/console.cpp',
+    'command/contact_sheet.cpp',
+    'command/decoded_footage.cpp',
     'command/elements.cpp',
     'command/finder.cpp',
+    'command/first_pass.cpp',
     'command/folder.cpp',
     'command/interruption.cpp',
     'command/job.cpp',
@@ -37,20 +40,27 @@ if get_option('plugins').allowed()
     'command/media/video_encoder.cpp',
     'command/output_file.cpp',
     'command/passwords.cpp',
+    'command/people.cpp',
     'command/pipeline.cpp',
     'command/redact.cpp',
     'command/redact_file.cpp',
+    'command/redact_request.cpp',
     'command/reframe.cpp',
     'command/render.cpp',
+    'command/review_report.cpp',
+    'command/sparing.cpp',
     'command/subcommand.cpp',
     'command/track.cpp',
   ]
   command_needs = [
     element_dep,
+    render_dep,
+    two_pass_dep,
     dependency('gdk-pixbuf-2.0', include_type: 'system'),
     dependency('gio-2.0', include_type: 'system'),
     dependency('gstreamer-app-1.0', include_type: 'system'),
     dependency('gstreamer-pbutils-1.0', include_type: 'system'),
+    dependency('pangocairo', include_type: 'system'),
   ]
   subdir('command/camera')
   # The command finds its libraries and its plugin from where it is, so an installation can be moved.
@@ -64,6 +74,7 @@ if get_option('plugins').allowed()
       '-DSPOT_PLUGINS_FROM_PROGRAMS="@0@"'.format(libraries_from_programs / 'gstreamer-1.0'),
     ],
     dependencies: command_needs,
+    objects: plugin.extract_objects('overlay/typesetter.cpp'),
     install: true,
     install_rpath: '$ORIGIN' / libraries_from_programs,
   )

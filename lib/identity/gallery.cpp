@@ -48,7 +48,7 @@ Gallery::Match Gallery::nearest(const Embedding& face) const {
 Embedding embedPhotograph(const Picture& picture, const std::string& shownAs, ViewFinder& finder,
                           Embedder& embedder) {
   const auto refusal = [&](const std::string& cause) {
-    return Error(Error::Kind::File, "gallery: \"" + shownAs + "\" " + cause);
+    return Error(Error::Kind::File, shownAs + ' ' + cause);
   };
   const std::string remedy =
       " Give an upright picture of a whole face, from the front, sharp and "

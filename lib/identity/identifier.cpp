@@ -94,7 +94,7 @@ void Identifier::follow(const Picture& picture, const Step& step, const Faces& f
     return true;
   });
 
-  std::vector<TrackId> beginning;
+  begun_.clear();
   for (const auto& entry : faces) {
     const TrackId id = entry.first;
     const Object& face = *entry.second;
@@ -114,11 +114,11 @@ void Identifier::follow(const Picture& picture, const Step& step, const Faces& f
     if (!schedule->follow(step.elapsed, face.box, readable ? &thumbnail : nullptr, crossing) ||
         fresh) {
       abandon(id);
-      beginning.push_back(id);
+      begun_.push_back(id);
     }
   }
   // Only now is it known who else is still in view.
-  for (const TrackId id : beginning)
+  for (const TrackId id : begun_)
     matcher_.begin(id);
 }
 
@@ -179,14 +179,15 @@ Report Identifier::finish(Job job) {
     matcher_.begin(job.track);
     job.view.quality *= View::kGoodQuality / 2;
   }
-  const auto [outcome, rival] = matcher_.learn(job.track, embedder_.result(), job.view);
+  const Embedding face = embedder_.result();
+  const auto [outcome, rival] = matcher_.learn(job.track, face, job.view);
   const PersonId id = matcher_.personOf(job.track);
   schedules_.at(job.track)->embedded(
       id != PersonId::None, matcher_.roster().settled(id),
       job.mixed ? std::min(kIntervalInMix, checkInterval_) : checkInterval_);
   if (rival != TrackId::None)
     schedules_.at(rival)->hasten();
-  return {job.track, outcome, id, job.view.quality};
+  return {job.track, outcome, id, job.view.quality, face};
 }
 
 }  // namespace spot::identity

@@ -30,6 +30,7 @@ struct Report {
   Matcher::Outcome outcome = Matcher::Outcome::Undecided;
   PersonId person = PersonId::None;
   float quality = 0;
+  Embedding embedding{};
 };
 
 class Identifier {
@@ -45,6 +46,8 @@ class Identifier {
 
   /// Sets `person` and `name` on the faces of `scene`, which is in picture coordinates.
   std::vector<Report> update(const Picture& picture, const Step& step, Scene& scene);
+  /// The tracks that came into view in the last update(), or may have moved to another face.
+  const std::vector<TrackId>& begun() const { return begun_; }
   /// Forgets the tracks, as after a seek, but not the people.
   void restart();
 
@@ -73,6 +76,7 @@ class Identifier {
   Embedder embedder_;
   Matcher matcher_;
   std::map<TrackId, std::optional<ViewSchedule>> schedules_;  // None while a track is lost.
+  std::vector<TrackId> begun_;
   std::optional<Job> job_;
   Duration mixing_{};  // For how much longer two shots may show at once.
   Image<std::uint8_t> scratch_;

@@ -2,6 +2,7 @@ identity_dep = declare_dependency(
   dependencies: network_detector_dep,
   link_with: static_library('identity',
     'alignment.cpp',
+    'clustering.cpp',
     'embedder.cpp',
     'embedding.cpp',
     'gallery.cpp',

@@ -9,9 +9,6 @@
 namespace spot::tracking {
 namespace {
 
-/// TargetFilter::confidence() of a target in plain view.
-constexpr float kPlainView = 0.5F;
-
 /// -1 if there is none.
 int indexOf(TrackId id, const Scene& scene) {
   const auto found = std::ranges::find(scene.objects, id, &Object::id);
@@ -29,7 +26,7 @@ std::pair<BoxF, BoxF> placesOf(const Span& span, const Object* target, const Map
   const BoxF seen = mapping.toFrame(target->box);
   const BoxF tracked = boxAround(seen.center(), std::max(seen.width, interpolated.width),
                                  std::max(seen.height, interpolated.height));
-  return {tracked, target->confidence > kPlainView ? interpolated : wholeWay};
+  return {tracked, target->confidence > TargetFilter::kPlainView ? interpolated : wholeWay};
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ class TargetFilter {
   /// Below this confidence() a filter is not to be followed: a target that is half hidden already
   /// pulls it astray.
   static constexpr float kOutOfSight = 0.33F;
+  static constexpr float kPlainView = 0.5F;
 
   virtual ~TargetFilter() = default;
 

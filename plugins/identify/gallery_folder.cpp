@@ -88,7 +88,8 @@ identity::Gallery readGallery(const std::string& folder) {
     identity::Embedding sum;
     for (const fs::path& path : subject.pictures) {
       visitPhotograph(path, [&](const Picture& picture) {
-        sum.add(identity::embedPhotograph(picture, shownPath(path), finder, embedder));
+        sum.add(identity::embedPhotograph(picture, "gallery: \"" + shownPath(path) + '"', finder,
+                                          embedder));
       });
     }
     gallery.add(subject.name, sum);

@@ -20,6 +20,7 @@ lib_tests += {'linear-array': [
 lib_tests += {'network-detector': [['network_detector_test.cpp'], [network_detector_dep, background_dep]]}
 lib_tests += {'framing': [['framing_test.cpp'], [framing_dep]]}
 lib_tests += {'identity': [['identity_test.cpp'], [identity_dep]]}
+lib_tests += {'two-pass': [['two_pass_test.cpp'], [two_pass_dep]]}
 lib_tests += {'search': [['coverage_test.cpp', 'people_test.cpp', 'search_plan_test.cpp', 'searcher_test.cpp', 'verification_test.cpp'], [cascade_detector_dep, background_dep]]}
 
 foreach name, parts : lib_tests

@@ -161,6 +161,14 @@ void setProperty(GstElement* element, const std::string& name, const std::string
   g_object_set_property(owner, spec->name, &parsed);
 }
 
+std::string propertyText(GstElement* element, const char* name) {
+  g_auto(GValue) value = G_VALUE_INIT;
+  g_object_get_property(G_OBJECT(element), name, &value);
+  g_autofree char* text =
+      G_VALUE_HOLDS_STRING(&value) ? g_value_dup_string(&value) : gst_value_serialize(&value);
+  return text ? text : "";
+}
+
 void setProperties(GstElement* element, const std::vector<std::string>& settings) {
   for (const std::string& setting : settings) {
     const size_t equals = setting.find('=');

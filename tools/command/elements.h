@@ -43,6 +43,9 @@ void watchBuffers(GstPad* pad, std::function<void(GstPad*, GstBuffer*)> see);
 /// `name` may reach into a bin, as in "finder::detect::min-size". Text is taken as it stands.
 void setProperty(GstElement* element, const std::string& name, const std::string& value);
 
+/// As setProperty() takes it.
+std::string propertyText(GstElement* element, const char* name);
+
 /// Each setting is PROPERTY=VALUE.
 void setProperties(GstElement* element, const std::vector<std::string>& settings);
 

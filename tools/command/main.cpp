@@ -19,7 +19,7 @@ enum ExitStatus { kDone = 0, kFailed = 1, kMisused = 2, kSignalled = 128 };
 
 std::vector<Subcommand> subcommands() {
   return {
-      redactSubcommand(), trackSubcommand(),  reframeSubcommand(),
+      redactSubcommand(), peopleSubcommand(), trackSubcommand(), reframeSubcommand(),
       renderSubcommand(), cameraSubcommand(),
   };
 }

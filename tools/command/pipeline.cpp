@@ -65,6 +65,12 @@ void Pipeline::play(const Playing& playing) {
   gst_element_set_state(get(), GST_STATE_NULL);
 }
 
+void Pipeline::throwIfFailed() {
+  if (const plugin::MessagePtr error{
+          gst_bus_pop_filtered(GST_ELEMENT_BUS(get()), GST_MESSAGE_ERROR)})
+    throw errorOf(error.get());
+}
+
 void Pipeline::stop() {
   gst_element_post_message(
       get(), gst_message_new_application(GST_OBJECT(get()), gst_structure_new_empty(kStop)));

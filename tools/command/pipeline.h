@@ -40,6 +40,9 @@ class Pipeline {
   /// Throws Error for an element's error, and Interrupted.
   void play(const Playing& playing = {});
 
+  /// For one that is run without play(). Throws Error if an element has posted one.
+  void throwIfFailed();
+
   /// Makes play() return, or throw Error with `text`. Any thread may call these.
   void stop();
   void fail(const std::string& text);

@@ -3,13 +3,12 @@
 
 #include <string>
 
-#include "command/subcommand.h"
+#include "command/redact_request.h"
 
 namespace spot::command {
 
-/// Redacts one video or photograph, and returns its summary. For a folder it is called from several
-/// threads at once. Throws Error and Interrupted.
-std::string redactFile(const std::string& input, const std::string& output,
-                       const Arguments& arguments);
+/// Redacts one video or photograph, and tells the user of it. For a folder it is called from
+/// several threads at once. Throws Error and Interrupted.
+void redactFile(const std::string& input, const std::string& output, const RedactRequest& request);
 
 }  // namespace spot::command

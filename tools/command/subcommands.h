@@ -7,6 +7,7 @@
 namespace spot::command {
 
 Subcommand redactSubcommand();
+Subcommand peopleSubcommand();
 Subcommand trackSubcommand();
 Subcommand renderSubcommand();
 Subcommand cameraSubcommand();

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The moments of a redaction that someone should look at.
+#pragma once
+
+#include <vector>
+
+#include "two_pass/analysis.h"
+
+namespace spot::two_pass {
+
+struct Moment {
+  enum class Kind {
+    Appears,   ///< A mask begins in mid-picture.
+    Vanishes,  ///< One ends there.
+    Weak,      ///< A face was detected too faintly to be sure of a mask.
+    Doubted,   ///< A track that is spared elsewhere is hidden here.
+    Lost,      ///< A user's box went out of sight in mid-picture.
+  };
+
+  Kind kind = Kind::Weak;
+  Sighting at;  ///< Where a fault would show: just outside a mask's time.
+  std::string label;
+};
+
+/// The `most` that matter most, in the order of their frames. A large object matters more.
+std::vector<Moment> foremost(std::vector<Moment> moments, size_t most);
+
+}  // namespace spot::two_pass

@@ -76,6 +76,8 @@ void Source::addVideo(const Media& media) {
   // A camera's streams have no container to be copied from.
   GstElement* streams =
       pipeline_.add(makeElement(media.isFile ? "parsebin" : "uridecodebin").get());
+  // So that it starts last. It is not linked yet, and would stall on a queue that has not started.
+  GST_OBJECT_FLAG_SET(streams, GST_ELEMENT_FLAG_SOURCE);
   if (media.isFile) {
     GstElement* file = pipeline_.add(makeElement("filesrc").get());
     setProperty(file, "location", media.location);

@@ -38,7 +38,8 @@ class SubjectIndex {
          ++entry) {
       Subject& subject = *entry->second;
       const double common = iou(subject.trail().newest(), object.box);
-      if (common > most && subject.lastSeen() == time && subject.label() == lowered(object.label)) {
+      if (common > most && subject.lastSeen() == time && subject.label() == lowered(object.label) &&
+          subject.imported() == (object.origin == ObjectOrigin::Imported)) {
         most = common;
         best = &subject;
       }
@@ -136,7 +137,8 @@ void Redactor::traceBack(Subject& subject) {
       return;
     const auto earlier = std::ranges::find_if(subjects_, [&](const Subject& other) {
       return other.lastSeen() == frame->time && other.label() == subject.label() &&
-             other.confirmed() && iou(other.trail().at(frame->time), filter->box()) >= kSameObject;
+             other.confirmed() && other.imported() == subject.imported() &&
+             iou(other.trail().at(frame->time), filter->box()) >= kSameObject;
     });
     if (earlier != subjects_.end())
       return subject.takeOver(*earlier);

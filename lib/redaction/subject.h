@@ -33,6 +33,8 @@ class Subject {
   bool isFace() const { return label_ == "face"; }
   const Trail& trail() const { return trail_; }
   bool confirmed() const { return confirmed_; }
+  /// What a file adds is kept apart from what was detected, so that it takes no mask from that.
+  bool imported() const { return imported_; }
   /// A filter would follow a false face as readily as a true one.
   bool worthTracing() const { return confirmed_ || (repeated() && !isFace()); }
   Duration lastSeen() const { return lastSeen_; }

@@ -10,8 +10,6 @@ namespace {
 
 using identity::Embedding;
 
-/// The least mean cosine between the segments of one person.
-constexpr float kLinkage = 0.45F;
 /// One who misses a face by less than this is not surely someone else.
 constexpr float kNearMiss = 0.12F;
 
@@ -39,7 +37,7 @@ std::vector<std::vector<size_t>> cluster(const std::vector<const FaceSegment*>& 
     for (size_t j = i + 1; j < segments.size() && together(*segments[i], *segments[j]); ++j)
       apart.emplace_back(i, j);
   }
-  return identity::clusterFaces(faces, apart, kLinkage);
+  return identity::clusterFaces(faces, apart, identity::Thresholds().person);
 }
 
 /// If `track` is in sight in `frame`, and not spared.

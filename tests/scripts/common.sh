@@ -40,3 +40,8 @@ make_clip() {
     ! filesink location="$1" \
     audiotestsrc num-buffers="$2" samplesperbuffer=1764 ! audioconvert ! avenc_aac ! mux. >&2
 }
+
+have_models() {
+  gst-launch-1.0 -q videotestsrc num-buffers=1 ! spotter find=faces+people detector=network ! spotidentify \
+    ! fakesink &>/dev/null </dev/null
+}

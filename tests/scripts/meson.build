@@ -2,7 +2,7 @@ scripts = {'demo': [], 'docs': [], 'reference': [element_reference]}
 # Programs that are not ours cannot load a sanitizer's build, and it does not fit a memory cap.
 if get_option('b_sanitize') == 'none'
   scripts += {'bad-input': [], 'installed': installed_targets}
-  scripts += {'reframe': spotter}
+  scripts += {'editing': spotter, 'reframe': spotter}
   # These run none of our compiled code.
   scripts += {'fetch-models': [], 'optional-features': []}
   inference_stand_in = []

@@ -108,6 +108,8 @@ void DecodedFootage::seekTo(FrameNumber frame) {
   const auto flags = GstSeekFlags(GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE);
   for (FrameNumber lead = 2; origin_ && analysis_.timesRise() && lead < frame; lead *= 8) {
     const Duration time = *origin_ + analysis_.timeOf(frame - lead);
+    // A flush while the pipeline is still on its way to PLAYING would leave the sink paused.
+    gst_element_get_state(pipeline_->get(), nullptr, nullptr, 10 * GST_SECOND);
     if (!gst_element_seek_simple(sink_, GST_FORMAT_TIME, flags, time.count()))
       break;
     at_ = -1;
@@ -135,8 +137,9 @@ void DecodedFootage::advance() {
 plugin::SamplePtr DecodedFootage::pull() {
   for (GstAppSink* sink = GST_APP_SINK(sink_);;) {
     throwIfInterrupted();
-    if (GstSample* sample = gst_app_sink_try_pull_sample(sink, 100 * GST_MSECOND))
-      return plugin::SamplePtr(sample);
+    // A copy, since the sink writes to its own sample when it is flushed.
+    if (const plugin::SamplePtr sample{gst_app_sink_try_pull_sample(sink, 100 * GST_MSECOND)})
+      return plugin::SamplePtr(gst_sample_copy(sample.get()));
     pipeline_->throwIfFailed();
     if (gst_app_sink_is_eos(sink))
       return nullptr;

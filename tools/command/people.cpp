@@ -45,7 +45,7 @@ void people(const Arguments& arguments) {
   for (const Person& person : found.numbered()) {
     const std::string title = "Person " + std::to_string(std::uint32_t(person.number));
     const std::vector<std::string> times = timesOf(person, analysis);
-    std::cout << title << ": " << listed(times) << '\n';
+    std::cout << title << (media.photograph ? "" : ": " + listed(times)) << '\n';
     const std::string more = times.size() > 1 ? ", +" + std::to_string(times.size() - 1) : "";
     tiles.push_back({person.portrait.frame, shownBox(media, person.portrait, analysis),
                      media.photograph ? title : title + '\n' + times.front() + more});

@@ -90,6 +90,7 @@ Analysis::InSight Analysis::extendTracklets(FrameNumber frame, const Scene& scen
     Tracklet& tracklet = tracklets_[index];
     tracklet.last = here;
     tracklet.confirmed |= object.state == ObjectState::Confirmed;
+    tracklet.tentativeFrames += !tracklet.confirmed;
     tracklet.confidence = std::max(tracklet.confidence, object.confidence);
     if (object.origin != ObjectOrigin::Tracked) {
       tracklet.lastDetection = here;

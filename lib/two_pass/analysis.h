@@ -38,6 +38,7 @@ struct Tracklet {
   Sighting last{};
   Sighting lastDetection{};
   bool confirmed = false;
+  FrameNumber tentativeFrames = 0;  ///< Before it was.
   int detections = 0;
   float confidence = 0;  ///< The highest.
 };

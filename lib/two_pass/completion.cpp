@@ -70,6 +70,23 @@ class Completion {
     }
   }
 
+  /// Redaction by itself learns too late that a track was real if that takes long to confirm.
+  void coverProbations() {
+    for (const Tracklet& one : analysis_.tracklets()) {
+      const FrameRange frames{one.first.frame, one.first.frame + one.tentativeFrames};
+      if (!one.confirmed || analysis_.between(frames.first, frames.last) < kBeyondMask)
+        continue;
+      std::vector<BoxF> boxes;
+      for (FrameNumber frame = frames.first; frame <= frames.last; ++frame) {
+        const std::vector<Object> objects = analysis_.record(frame).scene.objects;
+        boxes.push_back(hidden(one, frame) ? std::ranges::find(objects, one.id, &Object::id)->box
+                                           : BoxF{});
+      }
+      if (!std::ranges::all_of(boxes, &BoxF::empty))
+        revision_.add(one.label, frames.first, std::move(boxes));
+    }
+  }
+
   /// Joins each loose tail to the first loose head that may be the same object, in a straight line.
   void bridgeGaps() {
     for (End& tail : tails_) {
@@ -95,7 +112,7 @@ class Completion {
     for (const Tracklet& face : analysis_.tracklets()) {
       if (!face.confirmed && sameWord(face.label, "face") && hidden(face, face.last.frame) &&
           face.detections >= kDetectionsOfWeak && face.confidence >= kConfidenceOfWeak)
-        moments.push_back({Moment::Kind::Weak, face.lastDetection, face.label});
+        moments.push_back({Moment::Kind::Weak, face.lastDetection});
     }
     return moments;
   }
@@ -164,7 +181,7 @@ class Completion {
     if (!end.joined && time >= 0s && time < analysis_.duration() &&
         analysis_.shotOf(end.at.frame).contains(frame) &&
         !atEdge(end.at.box, analysis_.record(frame).scene.size))
-      moments.push_back({kind, {frame, end.at.box}, end.tracklet->label});
+      moments.push_back({kind, {frame, end.at.box}});
   }
 
   const Selection& selection_;
@@ -181,6 +198,7 @@ std::vector<Moment> completeTracks(const Selection& selection, Analysis& analysi
                                    Revision& revision) {
   Completion completion(selection, analysis, revision);
   completion.followEnds(footage);
+  completion.coverProbations();
   completion.bridgeGaps();
   return completion.moments();
 }
@@ -202,7 +220,7 @@ std::vector<Moment> followBoxes(std::span<const Sighting> boxes, Analysis& analy
   std::vector<Moment> moments;
   for (const Extension& extension : extensions) {
     if (extension.lost)
-      moments.push_back({Moment::Kind::Lost, *extension.lost, kManualLabel});
+      moments.push_back({Moment::Kind::Lost, *extension.lost});
   }
   return moments;
 }

@@ -20,6 +20,8 @@ constexpr Duration kPatience = 400ms;
 /// The furthest that an object's colours and its pattern may be from those that it began with.
 constexpr float kMostColorDistance = 0.45F;
 constexpr float kMostPatternDistance = 0.5F;
+/// A pattern this close is the same object in another light, whatever its colours.
+constexpr float kSamePattern = 0.2F;
 /// Two boxes that overlap this much show one object.
 constexpr double kSameObject = 0.3;
 
@@ -32,8 +34,8 @@ class Template {
   }
 
   bool matches(const Template& other) const {
-    return colors_.distance(other.colors_) <= kMostColorDistance &&
-           pattern_.distance(other.pattern_) <= kMostPatternDistance;
+    const bool sameColors = colors_.distance(other.colors_) <= kMostColorDistance;
+    return pattern_.distance(other.pattern_) <= (sameColors ? kMostPatternDistance : kSamePattern);
   }
 
  private:

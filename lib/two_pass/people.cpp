@@ -47,7 +47,7 @@ void noteDoubt(TrackId track, FrameNumber frame, Analysis& analysis, const Revis
     return;
   for (const Object& object : analysis.record(frame).scene.objects) {
     if (object.id == track && object.state == ObjectState::Confirmed)
-      moments.push_back({Moment::Kind::Doubted, {frame, object.box}, object.label});
+      moments.push_back({Moment::Kind::Doubted, {frame, object.box}});
   }
 }
 

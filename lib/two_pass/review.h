@@ -19,7 +19,6 @@ struct Moment {
 
   Kind kind = Kind::Weak;
   Sighting at;  ///< Where a fault would show: just outside a mask's time.
-  std::string label;
 };
 
 /// The `most` that matter most, in the order of their frames. A large object matters more.

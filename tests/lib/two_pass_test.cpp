@@ -53,8 +53,9 @@ Analysis analysisOf(const std::string& lines) {
   return Analysis(std::make_unique<std::istringstream>(lines));
 }
 
-/// The head is tracked in each of `tracks`, with ids from 1.
-Analysis tracked(const std::vector<FrameRange>& tracks, const std::set<FrameNumber>& cuts = {}) {
+/// The head is tracked in each of `tracks`, with ids from 1. It is tentative before `confirmed`.
+Analysis tracked(const std::vector<FrameRange>& tracks, const std::set<FrameNumber>& cuts = {},
+                 FrameNumber confirmed = 0) {
   std::string lines;
   for (formats::Record record; record.frame < kFrames; ++record.frame) {
     record.time = record.frame * 40ms;
@@ -64,7 +65,9 @@ Analysis tracked(const std::vector<FrameRange>& tracks, const std::set<FrameNumb
     record.scene.cut = cuts.contains(record.frame);
     for (size_t i = 0; i < tracks.size(); ++i) {
       if (tracks[i].contains(record.frame))
-        record.scene.objects.push_back({placeAt(record.frame), "face", 0.9F, TrackId(i + 1)});
+        record.scene.objects.push_back(
+            {placeAt(record.frame), "face", 0.9F, TrackId(i + 1), -1,
+             record.frame < confirmed ? ObjectState::Tentative : ObjectState::Confirmed});
     }
     lines += formats::jsonLine(record, formats::Detail::Exact);
   }
@@ -77,12 +80,13 @@ Analysis revised(Analysis& analysis, const Revision& revision) {
   return analysisOf(lines.str());
 }
 
-/// The runs of frames in which an object of that name is on the head.
+/// The runs of frames in which a confirmed object of that name is on the head.
 std::vector<FrameRange> covered(Analysis analysis, const std::string& name = "") {
   std::vector<FrameRange> runs;
   for (FrameNumber frame = 0; frame < kFrames; ++frame) {
     if (std::ranges::none_of(analysis.record(frame).scene.objects, [&](const Object& object) {
-          return object.name == name && iou(object.box, placeAt(frame)) > 0.5;
+          return object.name == name && object.state == ObjectState::Confirmed &&
+                 iou(object.box, placeAt(frame)) > 0.5;
         }))
       continue;
     if (runs.empty() || runs.back().last != frame - 1)
@@ -122,6 +126,11 @@ TEST(Completion, BridgesAGapInWhichNothingCanBeSeen) {
   const auto [covered, moments] = complete(tracked({{0, 30}, {60, 99}}), Walk({{0, 40}, {54, 99}}));
   EXPECT_THAT(covered, ElementsAre(kAll));
   EXPECT_THAT(moments, IsEmpty());
+}
+
+TEST(Completion, BelievesATrackFromItsStartOnceItIsConfirmed) {
+  EXPECT_THAT(complete(tracked({kAll}, {}, 60), Walk()).covered, ElementsAre(kAll));
+  EXPECT_THAT(complete(tracked({kAll}, {}, kFrames), Walk()).covered, IsEmpty());
 }
 
 TEST(Completion, LeavesAloneWhatIsNotToBeHidden) {

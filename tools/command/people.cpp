@@ -36,8 +36,8 @@ void people(const Arguments& arguments) {
       arguments.rest.empty()
           ? std::filesystem::path(media.location).filename().string() + ".people.jpg"
           : arguments.rest.front();
-  checkSheetName(path);
-  OutputFile sheet(path, arguments.has("force"), {media.location});
+  ContactSheet::checkName(path);
+  OutputFile file(path, arguments.has("force"), {media.location});
 
   Analysis analysis = firstPass(media, {});
   const People found = findPeople(media, analysis);
@@ -58,7 +58,9 @@ void people(const Arguments& arguments) {
     tiles.resize(kMostShown);
   }
   DecodedFootage footage(media, analysis, "Drawing the contact sheet");
-  writeContactSheet(tiles, kZoom, footage, sheet);
+  ContactSheet sheet(tiles, kZoom);
+  sheet.draw(footage);
+  sheet.save(file);
   inform("Wrote " + shown(path) + ". Give the numbers to 'spotter redact --spare-person'.");
 }
 

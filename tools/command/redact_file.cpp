@@ -116,8 +116,10 @@ class SecondPass {
         (!request_.boxes.empty() || analysis_.labels().contains(kManualLabel)))
       addTo("labels", kManualLabel);
     if (!request_.selection.choosesAll()) {
+      std::string ids;
       for (const TrackId id : revision_.addedIds())
-        addTo("ids", std::to_string(std::uint32_t(id)));
+        ids += std::to_string(std::uint32_t(id)) + ',';
+      addTo("ids", ids);
     }
   }
 
@@ -138,15 +140,18 @@ std::string redactInTwoPasses(const Media& media, const std::string& output,
                                          : scratchFile();
   Analysis analysis = firstPass(media, request.search);
   const SecondPass pass(media, request, analysis);
-  job.run(pass.write(tracks).get(), {"Redacting"});
+  const ElementPtr chain = pass.write(tracks);
+  report.watch(padOf(chain.get(), "src"), pass.moments(), analysis);
+  job.run(chain.get(), {"Redacting"});
   std::string summary;
   if (request.saveTracks) {
     tracks.commit();
     summary = "\nWrote the tracks to " + shown(tracks.path()) + '.';
   }
-  if (analysis.tracklets().empty() && request.boxes.empty() && !request.tracks)
-    summary += "\nNothing was found to hide in " + shown(media.location) + '.';
-  return summary + report.write(pass.moments(), analysis);
+  if (std::ranges::none_of(analysis.tracklets(), &Tracklet::confirmed) && request.boxes.empty() &&
+      !request.tracks)
+    summary += "\nNothing was found for certain in " + shown(media.location) + '.';
+  return summary + report.finish();
 }
 
 }  // namespace

@@ -63,6 +63,17 @@ std::string finderOf(Arguments arguments) {
   return finderFor(arguments);
 }
 
+std::set<std::string> searchedLabels(const Search& search) {
+  try {
+    return labelsOf(search);
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).starts_with("The model"))
+      throw;
+    throw Error(error.kind(),
+                error.what() + std::string(" Or give --detector cascade, which misses more."));
+  }
+}
+
 void refuseForFolder(const Arguments& arguments) {
   for (const char* option : {"hide", "spare-person", "tracks", "save-tracks", "review"}) {
     if (arguments.has(option))
@@ -99,7 +110,7 @@ RedactRequest::RedactRequest(const Arguments& arguments, bool isFolder)
     refuseForFolder(arguments);
   refuseSharedNames(arguments);
   if (review)
-    checkSheetName(*review);
+    ContactSheet::checkName(*review);
   for (const char* option : {"tracks", "spare", "only"})
     std::ranges::copy(arguments.values(option), std::back_inserter(encoding.otherInputs));
 
@@ -115,7 +126,7 @@ RedactRequest::RedactRequest(const Arguments& arguments, bool isFolder)
   if (!text("names").empty() || !text("spare-names").empty())
     refuse("Only a file for --tracks has names. Give a photograph with --only or --spare.");
 
-  const std::set<std::string> labels = labelsOf(search);
+  const std::set<std::string> labels = searchedLabels(search);
   checkLabels(labels);
   if (!sparing.empty() && !labels.contains("face"))
     refuse("People are told apart by their faces. Add faces to --find, as in faces+people.");

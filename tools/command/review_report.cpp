@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "command/console.h"
-#include "command/contact_sheet.h"
 #include "command/decoded_footage.h"
 
 namespace spot::command {
@@ -41,31 +40,38 @@ ReviewReport::ReviewReport(const Media& input, std::string output, const RedactR
       !request.review && !request.encoding.force && std::filesystem::exists(path, ignored))
     warn(shown(path) + " is from an earlier run, and stays as it is. --force replaces it.");
   else
-    sheet_.emplace(path, request.encoding.force, request.inputsWith(input));
+    file_.emplace(path, request.encoding.force, request.inputsWith(input));
 }
 
-std::string ReviewReport::write(std::vector<Moment> moments, two_pass::Analysis& analysis) {
-  const size_t all = moments.size();
-  if (all == 0 || input_.photograph)
-    return {};
-  std::string lines;
+void ReviewReport::watch(GstPad* rendered, std::vector<Moment> moments,
+                         two_pass::Analysis& analysis) {
+  if (moments.empty() || input_.photograph)
+    return;
+  lines_ = '\n' + counted(moments.size(), "moment") + " to look at in " + shown(output_) +
+           (moments.size() > kMostMoments ? ", of which these are the largest:" : ":");
   std::vector<Tile> tiles;
   for (const Moment& moment : foremost(std::move(moments), kMostMoments)) {
     const Duration time = analysis.timeOf(moment.at.frame);
     const BoxF box = shownBox(input_, moment.at, analysis);
-    lines += "\n  " + placeText(time, box) + "  " + whatHappens(moment);
+    lines_ += "\n  " + placeText(time, box) + "  " + whatHappens(moment);
     tiles.push_back({moment.at.frame, box, clockTime(time) + '\n' + whatHappens(moment)});
   }
-  std::string heading = '\n' + counted(all, "moment") + " to look at in " + shown(output_);
-  if (all > tiles.size())
-    heading += ", of which these are the largest";
-  if (sheet_) {
-    const Media written = openMedia(output_);
-    DecodedFootage footage(written, analysis, "Drawing the contact sheet");
-    writeContactSheet(tiles, kZoom, footage, *sheet_);
-    lines += "\nThey are shown in " + shown(sheet_->path()) + '.';
-  }
-  return heading + ':' + lines;
+  if (!file_)
+    return;
+  watchBuffers(rendered, [this, &sheet = sheet_.emplace(tiles, kZoom)](GstPad* pad,
+                                                                       GstBuffer* buffer) {
+    if (const two_pass::FrameNumber frame = frame_++; sheet.shows(frame)) {
+      const plugin::SamplePtr sample(gst_sample_new(buffer, capsOf(pad).get(), nullptr, nullptr));
+      sheet.draw(frame, *pictureOf(sample.get(), input_.orientation));
+    }
+  });
+}
+
+std::string ReviewReport::finish() {
+  if (!sheet_ || !file_)
+    return lines_;
+  sheet_->save(*file_);
+  return lines_ + "\nThey are shown in " + shown(file_->path()) + '.';
 }
 
 }  // namespace spot::command

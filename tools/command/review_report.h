@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "command/contact_sheet.h"
 #include "command/redact_request.h"
 #include "two_pass/review.h"
 
@@ -16,14 +17,18 @@ class ReviewReport {
   /// Checks the sheet's name, so make it before the work. Throws Error.
   ReviewReport(const Media& input, std::string output, const RedactRequest& request);
 
-  /// Once the output is written: draws the sheet from that, so that it shows no more than the
-  /// output does. Gives lines for the summary, each after a line end. Throws Error and Interrupted.
-  std::string write(std::vector<two_pass::Moment> moments, two_pass::Analysis& analysis);
+  /// The sheet is drawn from the frames that pass `rendered`, so it shows no more than the output.
+  void watch(GstPad* rendered, std::vector<two_pass::Moment> moments, two_pass::Analysis& analysis);
+  /// Saves the sheet. Gives lines for the summary, each after a line end. Throws Error.
+  std::string finish();
 
  private:
   const Media& input_;
   std::string output_;
-  std::optional<OutputFile> sheet_;
+  std::string lines_;
+  std::optional<OutputFile> file_;
+  std::optional<ContactSheet> sheet_;
+  two_pass::FrameNumber frame_ = 0;  ///< The next to be rendered.
 };
 
 }  // namespace spot::command

@@ -190,7 +190,7 @@ class CameraTest(unittest.TestCase):
         rig.broker("password_file users")
         rig.camera("ann", SECRET)
         url = rig.url.replace("//", f"//ann:{SECRET}@")
-        broker = f"mqtt://bob:s3c%40r%23t@127.0.0.1:{rig.broker_port}"
+        broker = f"bob:s3c%40r%23t@127.0.0.1:{rig.broker_port}"
         (rig.folder / "secret").write_text(SECRET + "\r\n")
         (rig.folder / "lobby.conf").write_text(
             f"\ufeff# As Notepad saves it\r\n[camera]\r\nsource = {rig.url} \r\nusername=ann\r\n"
@@ -223,13 +223,13 @@ class CameraTest(unittest.TestCase):
         for rules, options in (("", []), (tls, ["--mqtt-ca-file=broker.pem"])):
             broker = self.rig.broker("allow_anonymous true" + rules)
             spotter = self.rig.spotter(
-                *[self.clip(2), "find=motion", "--connections=1", *options],
+                *[self.clip(2), "find=motion", *options],
                 f"--mqtt=broker.test:{self.rig.broker_port}",
                 LD_PRELOAD=str(BUILD / "tests/camera/libipv6-first.so"),
                 ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
             )
             eventually(lambda: self.rig.values(f"{TOPIC}/events"))
-            spotter.wait()
+            spotter.end()
             self.assertFalse(spotter.said("out of reach"), spotter.lines)
             self.rig.reader.end()
             broker.end()

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include <malloc.h>
+
 #include "base/error.h"
 #include "command/camera/line_file.h"
 #include "command/camera/supervisor.h"
@@ -25,6 +27,10 @@ std::vector<std::unique_ptr<camera::Outlet>> makeOutlets(const camera::Settings&
 }
 
 void run(const Arguments& arguments) {
+#ifdef M_ARENA_MAX
+  // Each connection has new threads, and glibc would give each a heap that it hardly shrinks.
+  mallopt(M_ARENA_MAX, 1);
+#endif
   const camera::Settings settings = camera::readSettings(arguments);
   camera::Monitor monitor(settings, makeOutlets(settings));
   camera::Supervisor(settings, monitor).run();

@@ -9,7 +9,7 @@ namespace spot::command {
 
 std::string withoutPasswords(std::string text) {
   g_autoptr(GRegex) secret =
-      g_regex_new(R"(://\K.*(?=@)|(?:pass\w*|pwd|token)=\K[^&\n]+)",
+      g_regex_new(R"(://\K.*(?=@)|\w:(?!//)\K\S+(?=@)|(?:pass\w*|pwd|token)=\K[^&\n]+)",
                   GRegexCompileFlags(G_REGEX_CASELESS | G_REGEX_RAW), {}, nullptr);
   const std::string original = text;
   g_autoptr(GMatchInfo) match = nullptr;

@@ -13,6 +13,7 @@ import subprocess
 import threading
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from rig import BALL, BUILD, RULES, Rig, eventually
 from soak import TOPIC, Soak
@@ -94,6 +95,8 @@ class CameraTest(unittest.TestCase):
         place = f"127.0.0.1:{server.server_port}/video?pwd=s3cret"
         self.addCleanup(done.set)
         once = ["find=motion", "--connections=1", "--timeout=2"]
+        # libsoup does not free all of a request that fails.
+        self.enterContext(mock.patch.dict(os.environ, LSAN_OPTIONS="detect_leaks=0"))
         spotter = self.rig.spotter(f"http://ann:{SECRET}@{place}", *once, EVENTS)
         self.assertEqual(spotter.wait(), 1, spotter.lines)
         done.set()

@@ -5,7 +5,7 @@
 
 namespace spot::command {
 
-/// With a star for each byte of a URL's login, and of the secret in USER:SECRET@ or password=SECRET.
+/// With stars for a URL's login, and for the secret in USER:SECRET@ or password=SECRET.
 std::string withoutPasswords(std::string text);
 
 /// Does that to the words that the process list shows.

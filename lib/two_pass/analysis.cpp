@@ -111,8 +111,10 @@ FrameNumber Analysis::frameAfter(FrameNumber last, Duration time) const {
   if (next >= frames())
     return next;
   const FrameNumber showing = std::max(frameAt(time), next);
-  return std::ranges::min({next, showing, std::min(showing + 1, frames() - 1)}, {},
-                          [&](FrameNumber frame) { return abs(timeOf(frame) - time); });
+  const auto nearer = [&](FrameNumber a, FrameNumber b) {
+    return abs(timeOf(a) - time) < abs(timeOf(b) - time);
+  };
+  return std::min({next, showing, std::min(showing + 1, frames() - 1)}, nearer);
 }
 
 FrameRange Analysis::shotOf(FrameNumber frame) const {

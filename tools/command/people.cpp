@@ -27,6 +27,10 @@ std::vector<std::string> timesOf(const Person& person, const Analysis& analysis)
   return times;
 }
 
+std::string inBrief(const std::vector<std::string>& times) {
+  return times.front() + (times.size() > 1 ? ", +" + std::to_string(times.size() - 1) : "");
+}
+
 void people(const Arguments& arguments) {
   const Media media = openMedia(arguments.operands[0]);
   if (!media.isFile)
@@ -46,9 +50,9 @@ void people(const Arguments& arguments) {
     const std::string title = "Person " + std::to_string(std::uint32_t(person.number));
     const std::vector<std::string> times = timesOf(person, analysis);
     std::cout << title << (media.photograph ? "" : ": " + listed(times)) << '\n';
-    const std::string more = times.size() > 1 ? ", +" + std::to_string(times.size() - 1) : "";
-    tiles.push_back({person.portrait.frame, shownBox(media, person.portrait, analysis),
-                     media.photograph ? title : title + '\n' + times.front() + more});
+    tiles.push_back({person.portrait.frame, shownBox(media, person.portrait, analysis), title});
+    if (!media.photograph)
+      tiles.back().caption += '\n' + inBrief(times);
   }
   if (tiles.empty())
     return inform("No face in " + shown(media.location) +

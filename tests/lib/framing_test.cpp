@@ -146,11 +146,11 @@ TEST_P(Framing, NeverReversesWithinHalfASecond) {
 }
 
 TEST_P(Framing, KeepsBothWhoFitAndHalvesNobody) {
-  const std::vector pair = {face(1, 400, 70), face(2, 515)};
+  std::vector pair = {face(1, 400, 70), face(2, 515)};
   const BoxF both = film(2, [&](float) { return pair; })[0];
   EXPECT_TRUE(holds(both, pair[0]) && holds(both, pair[1]));
 
-  const std::vector apart = {face(1, 300, 100), face(2, 425, 90)};
+  std::vector apart = {face(1, 300, 100), face(2, 425, 90)};
   const BoxF one = film(2, [&](float) { return apart; })[0];
   EXPECT_TRUE(holds(one, apart[0]));
   EXPECT_TRUE(intersection(one, apart[1].box).empty());
@@ -181,7 +181,7 @@ TEST_P(Framing, ANameCountsFromTheStartOfItsTrack) {
 }
 
 TEST_P(Framing, GoesToTheOneWhoSpeaks) {
-  const std::vector faces = {face(1, 150), face(2, 490)};
+  std::vector faces = {face(1, 150), face(2, 490)};
   speaker = [](float t) { return TrackId(t < 4 ? 2 : 1); };
   const auto windows = film(9, [&](float) { return faces; });
   EXPECT_TRUE(holds(windows[0], faces[1]) && holds(windows[3 * kRate], faces[1]));
@@ -221,7 +221,7 @@ TEST_P(Framing, ACloserShotHasHeadRoom) {
 
 TEST_P(Framing, OneWhoIsLeftOutAtTheSideDoesNotRaiseTheWindow) {
   window = {0, 0, 180, 220};
-  const std::vector faces = {face(1, 320, 44, 190), face(2, 200, 40, 190), face(3, 440, 30, 50)};
+  std::vector faces = {face(1, 320, 44, 190), face(2, 200, 40, 190), face(3, 440, 30, 50)};
   const BoxF shot = film(1, [&](float) { return faces; })[0];
   EXPECT_TRUE(holds(shot, faces[0]) && holds(shot, faces[1]));
   EXPECT_NEAR((190 - shot.y) / 220, 0.36, 0.02);

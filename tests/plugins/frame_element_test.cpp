@@ -325,8 +325,8 @@ TEST(Frame, TwoPassesAreRightForAFaceThatComesAfterTheLookAhead) {
   const Scratch scratch;
   const std::string plan = " plan=" + quoted(scratch.path("plan"));
   std::vector<Box> crops;
-  for (const std::string pass : {"first", "second"}) {
-    Harness harness("spotframe pass=" + pass + plan, kGrayStage);
+  for (const char* line : {"spotframe pass=first", "spotframe pass=second"}) {
+    Harness harness(line + plan, kGrayStage);
     for (int frame = 0; frame < 80; ++frame)
       harness.push(blankBuffer(kGrayStage), sceneWith(std::vector<Object>(frame >= 40, kRight)));
     crops.clear();

@@ -23,6 +23,9 @@ constexpr float kLeastUsualLikeness = 0.3F;
 /// much.
 constexpr float kChangeOfPhotograph = 30;
 
+/// A likeness under this share of the usual is worth a closer look.
+constexpr float kDip = 0.8F;
+
 /// What is left inside letterbox and pillarbox bars, whose edges every shot would share.
 Box contentOf(Plane<const float> thumbnail) {
   Box lit;
@@ -81,13 +84,13 @@ void CutDetector::Sketch::draw(Plane<const float> thumbnail) {
   }
 }
 
-/// The cells of the current sketch that the reference has too, `shift` away.
+/// The cells of the current sketch that another has too, `shift` away.
 Box CutDetector::overlapAt(Shift shift) const {
   const Box all = Box::of(current_.size);
   return intersection(all, Box{-shift.x, -shift.y, all.width, all.height});
 }
 
-CutDetector::Shift CutDetector::bestShift() const {
+CutDetector::Shift CutDetector::bestShift(const Sketch& other) const {
   const auto [width, height] = current_.size;
   Shift best;
   double bestScore = 0;
@@ -97,7 +100,7 @@ CutDetector::Shift CutDetector::bestShift() const {
       int sum = 0;
       for (int y = both.y; y < both.bottom(); y += 2) {
         const int cell = y * width + both.x;
-        sum += dot(&current_.edges[2 * cell], &reference_.edges[2 * (cell + dy * width + dx)],
+        sum += dot(&current_.edges[2 * cell], &other.edges[2 * (cell + dy * width + dx)],
                    2 * both.width);
       }
       const double score = sum / std::sqrt(both.area());
@@ -111,7 +114,7 @@ CutDetector::Shift CutDetector::bestShift() const {
 }
 
 /// The correlation of the edges: 1 for the same picture in any light, and for two blank ones.
-float CutDetector::likenessAt(Shift shift) const {
+float CutDetector::likenessAt(const Sketch& other, Shift shift) const {
   const int width = current_.size.width;
   const Box both = overlapAt(shift);
   // 64 x 64 cells of at most 127 x 127 each fit an int.
@@ -121,9 +124,9 @@ float CutDetector::likenessAt(Shift shift) const {
   for (int y = both.y; y < both.bottom(); ++y) {
     for (int a = y * width + both.x, end = a + both.width; a < end; ++a) {
       const int b = a + shift.y * width + shift.x;
-      const int usable = current_.usable[a] & reference_.usable[b];
+      const int usable = current_.usable[a] & other.usable[b];
       const std::int16_t* edge = &current_.edges[2 * a];
-      const std::int16_t* earlier = &reference_.edges[2 * b];
+      const std::int16_t* earlier = &other.edges[2 * b];
       product += usable * dot(edge, earlier, 2);
       currentEnergy += usable * dot(edge, edge, 2);
       referenceEnergy += usable * dot(earlier, earlier, 2);
@@ -134,13 +137,13 @@ float CutDetector::likenessAt(Shift shift) const {
 }
 
 /// Something that comes or goes on a blank backdrop takes all the edges with it, but is no cut.
-bool CutDetector::mostlyUnchanged() const {
+bool CutDetector::mostlyUnchanged(const Sketch& other) const {
   constexpr float kNoise = 2;
   constexpr double kLeastChanged = 0.35;
   int changed = 0;
   for (size_t i = 0; i < current_.levels.size(); ++i)
-    changed += std::abs(current_.levels[i] - reference_.levels[i]) > kNoise;
-  return changed < kLeastChanged * hull(current_.content, reference_.content).area();
+    changed += std::abs(current_.levels[i] - other.levels[i]) > kNoise;
+  return changed < kLeastChanged * hull(current_.content, other.content).area();
 }
 
 float CutDetector::meanChange() const {
@@ -157,34 +160,66 @@ bool CutDetector::burntOut() const {
   return usable(current_) * 8 < usable(reference_);
 }
 
+/// Whether each cell of the reference lies about the same part of the way from the earlier sketch
+/// to the current one. In motion they do not.
+bool CutDetector::referenceIsBlend() const {
+  constexpr float kLeastExplained = 0.7F;
+  float whole = 0;
+  float part = 0;
+  float common = 0;
+  for (size_t i = 0; i < current_.levels.size(); ++i) {
+    const float both = current_.levels[i] - earlier_.levels[i];
+    const float first = reference_.levels[i] - earlier_.levels[i];
+    whole += both * both;
+    part += first * first;
+    common += both * first;
+  }
+  return common > 0 && common < whole && common * common > kLeastExplained * whole * part;
+}
+
+/// A change of frame rate, or of fields to frames, leaves one picture with both shots in it. Each
+/// of the two steps keeps half of the edges.
+bool CutDetector::jumpsOverBlend() const {
+  return likenessBeforeDip_ > kLeastUsualLikeness && !fades_.underWay() && referenceIsBlend() &&
+         std::max(likenessAt(earlier_, {}), likenessAt(earlier_, bestShift(earlier_))) <
+             kCutLikeness * *likenessBeforeDip_;
+}
+
 /// Whether the current sketch is of another shot than the reference, which it then replaces.
-bool CutDetector::jumps(Duration elapsed) {
+Cut CutDetector::jump(Duration elapsed) {
   bool cut = false;
+  bool blended = false;
+  std::optional<float> beforeDip;
   if (current_.size != reference_.size) {
     usualLikeness_ = 0.7F;
   } else if (burntOut() || fades_.washedOut()) {
     // Wait for a flash to pass, and judge what comes after it against what came before.
     referenceAge_ += elapsed;
     if (referenceAge_ <= kLongestFlash)
-      return false;
-    cut = !mostlyUnchanged();
+      return Cut::None;
+    cut = !mostlyUnchanged(reference_);
   } else {
-    float likeness = likenessAt({});
-    if (likeness < 0.8F * usualLikeness_ && !mostlyUnchanged()) {
-      const Shift shift = bestShift();
+    blended = jumpsOverBlend();
+    float likeness = likenessAt(reference_, {});
+    if (likeness < kDip * usualLikeness_ && !mostlyUnchanged(reference_)) {
+      const Shift shift = bestShift(reference_);
       // The blur of such a pan would pass for the dip in the middle of a dissolve.
       if (std::max(std::abs(shift.x), std::abs(shift.y)) >= Texture::kSide)
         transitions_.reset();
-      likeness = std::max(likeness, likenessAt(shift));
+      likeness = std::max(likeness, likenessAt(reference_, shift));
       cut = likeness < kCutLikeness * usualLikeness_ && usualLikeness_ > kLeastUsualLikeness;
+      if (!cut && !blended)
+        beforeDip = usualLikeness_;
     }
     if (usualLikeness_ <= kLeastUsualLikeness && likeness < kLeastUsualLikeness)
       cut = meanChange() > kChangeOfPhotograph;
     usualLikeness_ += (likeness - usualLikeness_) / 2;
   }
+  std::swap(earlier_, reference_);
   std::swap(reference_, current_);
   referenceAge_ = {};
-  return cut;
+  likenessBeforeDip_ = beforeDip;
+  return cut ? Cut::Hard : blended ? Cut::Gradual : Cut::None;
 }
 
 Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
@@ -198,7 +233,8 @@ Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
   grid_.measure(thumbnail, current_.content);
   fades_.add(grid_.textures(), elapsed);
 
-  const bool jumped = jumps(elapsed);
+  const Cut sudden = jump(elapsed);
+  const bool jumped = sudden != Cut::None;
   if (fades_.underWay() && (!jumped || fades_.faint()))
     return Cut::None;
   if (!jumped && fades_.washedOut())
@@ -213,7 +249,7 @@ Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
   transitions_.reset();
   if (reported)
     return Cut::None;
-  return inFade ? Cut::Gradual : Cut::Hard;
+  return inFade ? Cut::Gradual : sudden;
 }
 
 }  // namespace spot::background

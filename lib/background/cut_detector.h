@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "background/fade_detector.h"
@@ -14,7 +15,7 @@ namespace spot::background {
 enum class Cut {
   None,
   Hard,
-  Gradual,  ///< One picture of a dissolve, a wipe or a fade.
+  Gradual,  ///< One picture of a dissolve, a wipe or a fade, or the one after a blended picture.
 };
 
 /// Finds the first picture of a shot, from thumbnails and without looking ahead.
@@ -48,17 +49,22 @@ class CutDetector {
   };
 
   Box overlapAt(Shift shift) const;
-  Shift bestShift() const;
-  float likenessAt(Shift shift) const;
-  bool mostlyUnchanged() const;
+  Shift bestShift(const Sketch& other) const;
+  float likenessAt(const Sketch& other, Shift shift) const;
+  bool mostlyUnchanged(const Sketch& other) const;
   float meanChange() const;
   bool burntOut() const;
-  bool jumps(Duration elapsed);
+  bool referenceIsBlend() const;
+  bool jumpsOverBlend() const;
+  Cut jump(Duration elapsed);
 
+  Sketch earlier_;  ///< The one before the reference.
   Sketch reference_;
   Sketch current_;
   Duration referenceAge_{};
   float usualLikeness_ = 0;
+  /// What was usual before the reference, if that was unlike the earlier sketch and yet no cut.
+  std::optional<float> likenessBeforeDip_;
 
   TextureGrid grid_;
   FadeDetector fades_;

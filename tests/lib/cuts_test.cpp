@@ -198,6 +198,19 @@ TEST(GradualCuts, AreFoundInADissolveToAPan) {
               ElementsAre(testing::Le(1)));
 }
 
+TEST(GradualCuts, AreFoundAfterOneBlendedPicture) {
+  for (const double share : {0.2, 0.35, 0.5, 0.65, 0.8}) {
+    const auto pictureAt = [&](int i) {
+      return dissolve(building(), viewOfCampus(200 + i, 60), i < 8 ? 0 : i == 8 ? share : 1);
+    };
+    EXPECT_THAT(cutsIn(30, pictureAt), ElementsAre(testing::AnyOf(8, 9))) << share;
+  }
+  Camera camera;
+  camera.show(building(), 8);
+  camera.show(dissolve(building(), viewOfCampus(200, 60), 0.5));
+  EXPECT_TRUE(camera.show(viewOfCampus(200, 60)).gradual);
+}
+
 TEST(GradualCuts, DoNotHideAHardCutThatFollows) {
   for (const Transition& transition : {Transition(dissolve), fadeThrough(0)}) {
     Camera camera;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
+#include <numeric>
 
 namespace spot::background {
 namespace {
@@ -52,6 +54,10 @@ void BitMask::resize(Size size) {
 
 void BitMask::clear() { std::ranges::fill(words_, 0); }
 
+bool BitMask::empty() const {
+  return std::reduce(words_.begin(), words_.end(), Word{0}, std::bit_or()) == 0;
+}
+
 void BitMask::fill(int y, int left, int right, bool value) {
   while (left < right) {
     const int count = std::min(right - left, kWordBits - left % kWordBits);
@@ -78,16 +84,20 @@ void BitMask::filterInto(BitMask& out, Rule rule) const {
 }
 
 void BitMask::clean(BitMask& scratch) {
+  if (empty())
+    return;
   scratch.resize(size_);
   const auto median = [](auto... rows) { return fiveOfNine(rows...); };
   const auto grow = [](auto... rows) { return anyOfNine(rows...); };
   const auto growAndInvert = [](auto... rows) { return ~anyOfNine(rows...); };
   // Two 3x3 steps make a 5x5 one, and to shrink a mask is to grow its inverse.
   filterInto(scratch, median);
-  scratch.filterInto(*this, grow);
-  filterInto(scratch, growAndInvert);
-  scratch.filterInto(*this, grow);
-  filterInto(scratch, growAndInvert);
+  if (!scratch.empty()) {
+    scratch.filterInto(*this, grow);
+    filterInto(scratch, growAndInvert);
+    scratch.filterInto(*this, grow);
+    filterInto(scratch, growAndInvert);
+  }
   std::swap(words_, scratch.words_);
 }
 

@@ -21,6 +21,8 @@ class BitMask {
   void clear();
 
   Size size() const { return size_; }
+  /// No pixel is set.
+  bool empty() const;
   int wordsInRow() const { return (size_.width + kWordBits - 1) / kWordBits; }
   Word* row(int y) { return words_.data() + offsetOf(y); }
   const Word* row(int y) const { return words_.data() + offsetOf(y); }

@@ -127,7 +127,8 @@ Foreground BlobFinder::find(LumaPlane picture, Range range, Duration elapsed, in
   const int levels = int(threshold * levelScale(range));
   const bool wasWet = rain_.active();
   std::swap(half_, previous_);
-  rain_.filter(picture, elapsed, levels, half_);
+  halve(picture, half_);
+  rain_.filter(half_, previous_, elapsed, levels);
   found.wet = rain_.active();
   age_ += elapsed;
   const LumaPlane half = half_.plane();

@@ -164,6 +164,22 @@ void halve(LumaPlane picture, Image<std::uint8_t>& half) {
   }
 }
 
+void countFlashes(const std::uint8_t* before, const std::uint8_t* now, const std::uint8_t* after,
+                  int width, std::uint8_t threshold, Flashes& flashes) {
+  const hn::CappedTag<std::uint8_t, Image<std::uint8_t>::kPadding> d;
+  for (int x = 0; x < width; x += int(hn::Lanes(d))) {
+    const auto count = [&](auto excess) HWY_ATTR {
+      return int(hn::CountTrue(
+          d, hn::And(hn::FirstN(d, width - x), hn::Gt(excess, hn::Set(d, threshold)))));
+    };
+    const auto first = hn::LoadU(d, before + x);
+    const auto level = hn::LoadU(d, now + x);
+    const auto last = hn::LoadU(d, after + x);
+    flashes.light += count(hn::SaturatedSub(level, hn::Max(first, last)));
+    flashes.dark += count(hn::SaturatedSub(hn::Min(first, last), level));
+  }
+}
+
 }  // namespace spot::background::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -176,6 +192,7 @@ HWY_EXPORT(countBlocks);
 HWY_EXPORT(integrate);
 HWY_EXPORT(expand);
 HWY_EXPORT(halve);
+HWY_EXPORT(countFlashes);
 
 void compareAndLearn(LumaPlane picture, int top, int bottom, MeanStep step,
                      Plane<std::int16_t> means, BitMask& changed, std::uint16_t* columnSums) {
@@ -201,6 +218,11 @@ void expand(const BitMask& mask, Image<std::uint8_t>& bytes) {
 void halve(LumaPlane picture, Image<std::uint8_t>& half) {
   half.resize({picture.width / 2, picture.height / 2});
   HWY_DYNAMIC_DISPATCH(halve)(picture, half);
+}
+
+void countFlashes(const std::uint8_t* before, const std::uint8_t* now, const std::uint8_t* after,
+                  int width, std::uint8_t threshold, Flashes& flashes) {
+  HWY_DYNAMIC_DISPATCH(countFlashes)(before, now, after, width, threshold, flashes);
 }
 
 }  // namespace spot::background

@@ -41,4 +41,14 @@ void expand(const BitMask& mask, Image<std::uint8_t>& bytes);
 /// The mean of each 2x2 pixels, rounded down. An odd row or column is left out.
 void halve(LumaPlane picture, Image<std::uint8_t>& half);
 
+struct Flashes {
+  int light = 0;
+  int dark = 0;
+};
+
+/// Adds up the pixels of `now` that are lighter, or darker, by more than `threshold` than both of
+/// their neighbours in time. It may load a vector more.
+void countFlashes(const std::uint8_t* before, const std::uint8_t* now, const std::uint8_t* after,
+                  int width, std::uint8_t threshold, Flashes& flashes);
+
 }  // namespace spot::background

@@ -9,51 +9,64 @@ namespace spot::background {
 namespace {
 
 constexpr int kTilesOnSide = 6;
+constexpr int kRowsInTile = 12;
 constexpr int kLeastWetTiles = 7;
-/// Of a tile's rows, about this many are read.
-constexpr int kRowsRead = 12;
 /// Outlasts a lull.
 constexpr Duration kDryingTime = std::chrono::seconds(2);
 
+/// Leaves in `now` the darker of each two levels, and in `before` what `now` had.
+void keepDarker(std::uint8_t* __restrict now, std::uint8_t* __restrict before, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    const std::uint8_t level = now[i];
+    now[i] = std::min(level, std::uint8_t{before[i]});
+    before[i] = level;
+  }
+}
+
 }  // namespace
 
-void RainFilter::filter(LumaPlane picture, Duration elapsed, int threshold,
-                        Image<std::uint8_t>& out) {
-  std::ranges::rotate(halves_, halves_.end() - 1);
-  halve(picture, halves_[0]);
-  const Size size = halves_[0].size();
-  kept_ = size == halves_[1].size() ? std::min(kept_ + 1, int(halves_.size())) : 1;
-  const bool flashes = kept_ == std::ssize(halves_) && flashesAllOver(threshold);
-  wetFor_ = flashes ? kDryingTime : std::max(wetFor_ - elapsed, Duration{});
+void RainFilter::reset() {
+  sampled_ = 0;
+  wetFor_ = {};
+}
 
-  const Image<std::uint8_t>& other = halves_[active() ? 1 : 0];
-  out.resize(size);
-  std::transform(halves_[0].row(0), halves_[0].row(size.height), other.row(0), out.row(0),
-                 [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
+void RainFilter::filter(Image<std::uint8_t>& picture, const Image<std::uint8_t>& previous,
+                        Duration elapsed, int threshold) {
+  if (picture.size() != previous.size())
+    reset();
+  sample(picture.plane());
+  const bool wasActive = active();
+  const bool flashes = sampled_ == std::ssize(samples_) && flashesAllOver(threshold);
+  wetFor_ = flashes ? kDryingTime : std::max(wetFor_ - elapsed, Duration{});
+  if (!active())
+    return;
+  if (!wasActive)
+    unfiltered_ = previous;
+  keepDarker(picture.row(0), unfiltered_.row(0), picture.stride() * picture.size().height);
+}
+
+void RainFilter::sample(LumaPlane picture) {
+  constexpr int kRows = kTilesOnSide * kRowsInTile;
+  std::ranges::rotate(samples_, samples_.end() - 1);
+  samples_[0].resize({picture.width, kRows});
+  for (int y = 0; y < kRows; ++y)
+    std::copy_n(picture.row(y * picture.height / kRows), picture.width, samples_[0].row(y));
+  sampled_ = std::min(sampled_ + 1, int(samples_.size()));
 }
 
 /// Noise, and most that moves, flashes dark as often as light.
 bool RainFilter::flashesAllOver(int threshold) const {
-  const Size size = halves_[0].size();
-  const Size tile{size.width / kTilesOnSide, size.height / kTilesOnSide};
-  int wet = 0;
-  for (int i = 0; i < kTilesOnSide * kTilesOnSide; ++i) {
-    const int left = i % kTilesOnSide * tile.width;
-    const int top = i / kTilesOnSide * tile.height;
-    int light = 0;
-    int dark = 0;
-    for (int y = top; y < top + tile.height; y += std::max(tile.height / kRowsRead, 1)) {
-      const std::uint8_t* after = halves_[0].row(y) + left;
-      const std::uint8_t* now = halves_[1].row(y) + left;
-      const std::uint8_t* before = halves_[2].row(y) + left;
-      for (int x = 0; x < tile.width; ++x) {
-        light += now[x] - std::max(before[x], after[x]) > threshold;
-        dark += std::min(before[x], after[x]) - now[x] > threshold;
-      }
+  const int width = samples_[0].size().width / kTilesOnSide;
+  std::array<Flashes, size_t{kTilesOnSide} * kTilesOnSide> tiles;
+  for (int y = 0; y < samples_[0].size().height; ++y) {
+    for (int column = 0; column < kTilesOnSide; ++column) {
+      const auto part = [&](int age) { return samples_[age].row(y) + column * width; };
+      countFlashes(part(2), part(1), part(0), width, std::uint8_t(threshold),
+                   tiles[y / kRowsInTile * kTilesOnSide + column]);
     }
-    wet += 2 * light > 3 * dark;
   }
-  return wet >= kLeastWetTiles;
+  const auto wet = [](Flashes tile) { return 2 * tile.light > 3 * tile.dark; };
+  return std::ranges::count_if(tiles, wet) >= kLeastWetTiles;
 }
 
 }  // namespace spot::background

@@ -9,22 +9,26 @@
 
 namespace spot::background {
 
-/// Halves pictures, and takes rain and snow out of them. A drop or a flake lightens a pixel for one
-/// picture, so the darker of two pictures is clear of it. That would also hide a light thing that
-/// runs, and so is done only while such flashes show all over the picture.
+/// Takes rain and snow out of pictures. A drop or a flake lightens a pixel for one picture, so the
+/// darker of two pictures is clear of it. That would also hide a light thing that runs, and so is
+/// done only while such flashes show all over the picture.
 class RainFilter {
  public:
-  /// `threshold` is in the picture's levels.
-  void filter(LumaPlane picture, Duration elapsed, int threshold, Image<std::uint8_t>& out);
-  void reset() { kept_ = 0; }
-  bool active() const { return kept_ > 1 && wetFor_ > Duration::zero(); }
+  /// `previous` is the last picture as this left it. `threshold` is in the picture's levels.
+  void filter(Image<std::uint8_t>& picture, const Image<std::uint8_t>& previous, Duration elapsed,
+              int threshold);
+  void reset();
+  bool active() const { return wetFor_ > Duration::zero(); }
 
  private:
+  void sample(LumaPlane picture);
   bool flashesAllOver(int threshold) const;
 
-  std::array<Image<std::uint8_t>, 3> halves_;  ///< The newest first.
-  int kept_ = 0;
-  Duration wetFor_{};  ///< The time left.
+  /// Some rows of the last pictures, the newest first. Side by side they are quicker to read.
+  std::array<Image<std::uint8_t>, 3> samples_;
+  int sampled_ = 0;
+  Image<std::uint8_t> unfiltered_;  ///< The last picture, while active().
+  Duration wetFor_{};               ///< The time left.
 };
 
 }  // namespace spot::background

@@ -32,6 +32,9 @@ int Regions::rootOf(int run) {
 
 void Regions::find(const BitMask& mask) {
   runs_.clear();
+  regions_.clear();
+  if (mask.empty())
+    return;
   int above = 0;
   for (int y = 0; y < mask.size().height; ++y) {
     const int first = int(runs_.size());
@@ -47,7 +50,6 @@ void Regions::find(const BitMask& mask) {
     above = first;
   }
 
-  regions_.clear();
   for (int i = 0; i < int(runs_.size()); ++i) {
     Run& run = runs_[i];
     if (run.region == i) {

@@ -53,6 +53,25 @@ TEST(BackgroundKernels, HalveEqualsItsPlainTwin) {
   });
 }
 
+TEST(BackgroundKernels, CountFlashesEqualsItsPlainTwin) {
+  test::forEachTarget([] {
+    cv::RNG random(1);
+    for (const Size size : kSizes) {
+      const cv::Mat rows = noise({size.width + Image<std::uint8_t>::kPadding, 3}, random);
+      const std::uint8_t *before = rows.ptr(0), *now = rows.ptr(1), *after = rows.ptr(2);
+      for (const std::uint8_t threshold : {0, 15, 130, 255}) {
+        Flashes flashes;
+        countFlashes(before, now, after, size.width, threshold, flashes);
+        for (int x = 0; x < size.width; ++x) {
+          flashes.light -= now[x] - std::max(before[x], after[x]) > threshold;
+          flashes.dark -= std::min(before[x], after[x]) - now[x] > threshold;
+        }
+        EXPECT_EQ(std::pair(flashes.light, flashes.dark), std::pair(0, 0)) << size.width;
+      }
+    }
+  });
+}
+
 TEST(BackgroundKernels, CompareAndLearnEqualsItsPlainTwin) {
   test::forEachTarget([] {
     cv::RNG random(1);

@@ -36,9 +36,11 @@ std::string networksFor(unsigned classes) {
 Preset networkPreset(unsigned classes) {
   Preset preset = commonPreset(classes & kMotion);
   preset["detect::networks"] = networksFor(classes);
-  // Bodies have no patches, so only the passes place them. A face is verified as it is found, which
-  // leaves its search a frame more than the cascades have.
-  preset["detect::search-period"] = classes & (kPeople | kVehicles) ? "160000000"s : "360000000"s;
+  // A face is verified as it is found, which leaves its search a frame more than the cascades have.
+  // Bodies have no patches, so only the passes place them, and a vehicle goes far between two.
+  preset["detect::search-period"] = classes & kVehicles ? "160000000"s
+                                    : classes & kPeople ? "300000000"s
+                                                        : "360000000"s;
   return preset;
 }
 

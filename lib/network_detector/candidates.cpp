@@ -26,6 +26,9 @@ constexpr float kLongestStride = 0.15F;
 /// not.
 constexpr Duration kCropInterval = 1s;
 constexpr Duration kRetryInterval = 350ms;
+/// A tracker needs a second view of a newcomer, and may mix up two that meet. Their crops do not
+/// wait for a slow search.
+constexpr Duration kUrgentInterval = 140ms;
 
 // Of a thorough search.
 /// A pass that scores an object higher by this much has a better box for it than its patches had.
@@ -39,6 +42,13 @@ constexpr float kMeritOfCommonTurn = 0.04F;
 constexpr float kStandsAlone = 0.08F;
 /// A shot may be a photograph, whose faces get no other chance, for this long.
 constexpr Duration kShortShot = 500ms;
+
+bool meetsAnother(const Candidate& one, std::span<const Candidate> all) {
+  const BoxF& box = one.object.box;
+  return std::ranges::any_of(all, [&](const Candidate& other) {
+    return &other != &one && !intersection(box.grown(box.width / 2, 0), other.object.box).empty();
+  });
+}
 
 }  // namespace
 
@@ -82,13 +92,16 @@ void Candidates::offer(std::vector<Candidate> found) {
       // One that is cut off is only a reason to look there again.
       fresh.seen = !fresh.cutOff;
       fresh.untilDue = fresh.seen ? kCropInterval : kRetryInterval;
+      if (fresh.seen && fresh.object.confidence >= traits_.likely &&
+          (!same || meetsAnother(fresh, found)))
+        fresh.untilDue = kUrgentInterval;
     } else if (same) {
       if (!isNews(fresh, *same))
         continue;
       if (same->seen && same->sinceSeen > 0s)
         same->untilDue = 0s;
     }
-    all_.push_back(std::move(fresh));
+    all_.push_back(fresh);
   }
 }
 

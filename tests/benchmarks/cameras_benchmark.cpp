@@ -28,14 +28,15 @@ Frames framesOf(const std::string& path) {
   return readClip(path, {.frames = kMostFrames, .every = every, .size = kSize}).frames;
 }
 
-Frames emptied(const Frames& busy) {
+Frames emptied(const std::string& path) {
+  const Frames busy = readClip(path, {.frames = 15, .every = 50, .size = kSize}).frames;
   OwnedFrame still = busy.front();
-  std::array<std::uint8_t, 9> levels{};
+  std::vector<std::uint8_t> levels(busy.size());
   for (int y = 0; y < kSize.height; ++y) {
     for (int x = 0; x < kSize.width; ++x) {
       for (size_t i = 0; i < levels.size(); ++i)
-        levels[i] = busy[i * busy.size() / levels.size()].luma().at(x, y);
-      std::ranges::nth_element(levels, levels.begin() + levels.size() / 2);
+        levels[i] = busy[i].luma().at(x, y);
+      std::ranges::nth_element(levels, levels.begin() + std::ssize(levels) / 2);
       still.plane(0).at(x, y) = levels[levels.size() / 2];
     }
   }
@@ -43,7 +44,7 @@ Frames emptied(const Frames& busy) {
   std::normal_distribution<float> levelsOff(0, 2);
   std::vector<int> noise(size_t{16} * kSize.width);
   std::ranges::generate(noise, [&] { return int(std::lround(levelsOff(random))); });
-  Frames frames(busy.size(), still);
+  Frames frames(kMostFrames, still);
   for (OwnedFrame& frame : frames) {
     for (int y = 0; y < kSize.height; ++y) {
       const std::span row(frame.plane(0).row(y), kSize.width);
@@ -80,7 +81,7 @@ double analysisMilliseconds(const std::string& line, const Frames& frames) {
 double decodingMilliseconds(const Frames& frames) {
   Harness encoder(
       "x264enc bitrate=2048 speed-preset=superfast tune=zerolatency key-int-max=20 "
-      "threads=1 ! video/x-h264,stream-format=byte-stream",
+      "threads=1 byte-stream=true",
       videoCaps(kSize, "I420", kRate));
   Harness decoder("avdec_h264 max-threads=1",
                   "video/x-h264,stream-format=byte-stream,alignment=au");
@@ -120,7 +121,7 @@ void runProgram(const Arguments& arguments) {
       throw std::runtime_error(path + " is shorter than 2 s");
     report(clipName(path), frames);
     if (&path == &paths.front())
-      report("empty", emptied(frames));
+      report("empty", emptied(path));
   }
 }
 

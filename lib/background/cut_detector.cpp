@@ -163,7 +163,7 @@ bool CutDetector::burntOut() const {
 /// Whether each cell of the reference lies about the same part of the way from the earlier sketch
 /// to the current one. In motion they do not.
 bool CutDetector::referenceIsBlend() const {
-  constexpr float kLeastExplained = 0.7F;
+  constexpr float kLeastExplained = 0.8F;
   float whole = 0;
   float part = 0;
   float common = 0;
@@ -180,7 +180,7 @@ bool CutDetector::referenceIsBlend() const {
 /// A change of frame rate, or of fields to frames, leaves one picture with both shots in it. Each
 /// of the two steps keeps half of the edges.
 bool CutDetector::jumpsOverBlend() const {
-  return likenessBeforeDip_ > kLeastUsualLikeness && !fades_.underWay() && referenceIsBlend() &&
+  return likenessBeforeDip_ > kLeastUsualLikeness && !fades_.faint() && referenceIsBlend() &&
          std::max(likenessAt(earlier_, {}), likenessAt(earlier_, bestShift(earlier_))) <
              kCutLikeness * *likenessBeforeDip_;
 }

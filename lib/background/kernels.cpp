@@ -168,9 +168,10 @@ void countFlashes(const std::uint8_t* before, const std::uint8_t* now, const std
                   int width, std::uint8_t threshold, Flashes& flashes) {
   const hn::CappedTag<std::uint8_t, Image<std::uint8_t>::kPadding> d;
   for (int x = 0; x < width; x += int(hn::Lanes(d))) {
+    // FirstN counts in a lane's own type.
+    const auto inside = hn::FirstN(d, std::min<size_t>(width - x, hn::Lanes(d)));
     const auto count = [&](auto excess) HWY_ATTR {
-      return int(hn::CountTrue(
-          d, hn::And(hn::FirstN(d, width - x), hn::Gt(excess, hn::Set(d, threshold)))));
+      return int(hn::CountTrue(d, hn::And(inside, hn::Gt(excess, hn::Set(d, threshold)))));
     };
     const auto first = hn::LoadU(d, before + x);
     const auto level = hn::LoadU(d, now + x);

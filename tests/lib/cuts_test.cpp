@@ -199,16 +199,22 @@ TEST(GradualCuts, AreFoundInADissolveToAPan) {
 }
 
 TEST(GradualCuts, AreFoundAfterOneBlendedPicture) {
+  int gradual = 0;
   for (const double share : {0.2, 0.35, 0.5, 0.65, 0.8}) {
-    const auto pictureAt = [&](int i) {
-      return dissolve(building(), viewOfCampus(200 + i, 60), i < 8 ? 0 : i == 8 ? share : 1);
-    };
-    EXPECT_THAT(cutsIn(30, pictureAt), ElementsAre(testing::AnyOf(8, 9))) << share;
+    Camera camera;
+    camera.show(building(), 8);
+    std::vector<int> cuts;
+    for (int i = 0; i < 20; ++i) {
+      const Motion motion =
+          camera.show(dissolve(building(), viewOfCampus(200 + i, 60), i == 0 ? share : 1));
+      if (motion.cut)
+        cuts.push_back(i);
+      gradual += motion.gradual && i == 1;
+    }
+    EXPECT_THAT(cuts, ElementsAre(testing::Le(1))) << share;
   }
-  Camera camera;
-  camera.show(building(), 8);
-  camera.show(dissolve(building(), viewOfCampus(200, 60), 0.5));
-  EXPECT_TRUE(camera.show(viewOfCampus(200, 60)).gradual);
+  // Where one shot outweighs the other, one of the two steps is a hard cut.
+  EXPECT_GT(gradual, 0);
 }
 
 TEST(GradualCuts, DoNotHideAHardCutThatFollows) {

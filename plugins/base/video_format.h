@@ -10,8 +10,8 @@
 
 #define GST_SPOT_VIDEO_FORMATS                                                                   \
   "{ I420, YV12, NV12, NV21, Y42B, NV16, NV61, Y444, NV24, Y41B, YUV9, YVU9, A420, YUY2, UYVY, " \
-  "YVYU, v210, P010_10LE, I420_10LE, I422_10LE, Y444_10LE, BGRx, RGBx, xRGB, xBGR, BGRA, RGBA, " \
-  "ARGB, ABGR, RGB, BGR, GRAY8, GRAY16_LE }"
+  "YVYU, v210, P010_10LE, I420_10LE, I422_10LE, Y444_10LE, A444_10LE, I420_12LE, I422_12LE, "    \
+  "Y444_12LE, BGRx, RGBx, xRGB, xBGR, BGRA, RGBA, ARGB, ABGR, RGB, BGR, GRAY8, GRAY16_LE }"
 
 #define GST_SPOT_VIDEO_CAPS                                                                      \
   GST_VIDEO_CAPS_MAKE(GST_SPOT_VIDEO_FORMATS)                                                    \

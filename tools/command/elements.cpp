@@ -63,8 +63,7 @@ std::string allowedValues(GParamSpec* spec) {
 }
 
 std::string whereToLook(GObject* element) {
-  GstElementFactory* factory = gst_element_get_factory(GST_ELEMENT(element));
-  return std::string(" See 'gst-inspect-1.0 ") + (factory ? GST_OBJECT_NAME(factory) : "") + "'.";
+  return " See 'gst-inspect-1.0 " + factoryOf(GST_ELEMENT(element)) + "'.";
 }
 
 }  // namespace
@@ -120,6 +119,26 @@ GstElement* childOf(GstElement* bin, const char* name) {
   return child.get();
 }
 
+std::vector<GstElement*> childrenOf(GstElement* bin) {
+  std::vector<GstElement*> children;
+  for (GList* item = GST_BIN_CHILDREN(bin); item; item = item->next)
+    children.push_back(GST_ELEMENT(item->data));
+  return children;
+}
+
+std::string factoryOf(GstElement* element) {
+  GstElementFactory* factory = gst_element_get_factory(element);
+  return factory ? GST_OBJECT_NAME(factory) : "";
+}
+
+std::optional<GstSegment> segmentOn(GstPad* pad) {
+  g_autoptr(GstEvent) event = gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0);
+  GstSegment segment{};
+  if (event)
+    gst_event_copy_segment(event, &segment);
+  return segment.format == GST_FORMAT_TIME ? std::optional(segment) : std::nullopt;
+}
+
 GstPad* padOf(GstElement* element, const char* name) {
   return ObjectPtr<GstPad>(gst_element_get_static_pad(element, name)).get();
 }
@@ -133,6 +152,34 @@ void watchBuffers(GstPad* pad, std::function<void(GstPad*, GstBuffer*)> see) {
         return GST_PAD_PROBE_OK;
       },
       new See(std::move(see)), [](gpointer call) { delete static_cast<See*>(call); });
+}
+
+void changeEvents(GstPad* pad, GstEventType type, std::function<GstEvent*(GstEvent*)> change) {
+  using Rule = std::pair<GstEventType, decltype(change)>;
+  gst_pad_add_probe(
+      pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+      [](GstPad*, GstPadProbeInfo* info, gpointer data) {
+        const Rule& rule = *static_cast<Rule*>(data);
+        GstEvent* event = GST_PAD_PROBE_INFO_EVENT(info);
+        GstEvent* changed =
+            GST_EVENT_TYPE(event) == rule.first ? rule.second(event) : gst_event_ref(event);
+        if (!changed)
+          return GST_PAD_PROBE_DROP;
+        gst_event_unref(event);
+        info->data = changed;
+        return GST_PAD_PROBE_OK;
+      },
+      new Rule(type, std::move(change)), [](gpointer rule) { delete static_cast<Rule*>(rule); });
+}
+
+void changeCaps(GstPad* pad, std::function<void(GstCaps*)> change) {
+  changeEvents(pad, GST_EVENT_CAPS, [change = std::move(change)](GstEvent* event) {
+    GstCaps* caps = nullptr;
+    gst_event_parse_caps(event, &caps);
+    const CapsPtr copy(gst_caps_copy(caps));
+    change(copy.get());
+    return gst_event_new_caps(copy.get());
+  });
 }
 
 void setProperty(GstElement* element, const std::string& name, const std::string& value) {

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include <algorithm>
+
 #include "command/console.h"
 #include "command/finder.h"
 #include "command/job.h"
+#include "command/label_check.h"
 #include "command/subcommands.h"
 
 namespace spot::command {
@@ -22,12 +25,10 @@ std::string launchLine(const std::vector<std::string>& words) {
 
 bool findsObjects(const std::string& line) {
   const ElementPtr chain = makeChain(line);
-  for (GList* item = GST_BIN_CHILDREN(chain.get()); item; item = item->next) {
-    const char* factory = GST_OBJECT_NAME(gst_element_get_factory(GST_ELEMENT(item->data)));
-    if (g_regex_match_simple("^spot(ter|detect|track|import|background)$", factory, {}, {}))
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(childrenOf(chain.get()), [](GstElement* element) {
+    return g_regex_match_simple("^spot(ter|detect|track|import|background)$",
+                                factoryOf(element).c_str(), {}, {});
+  });
 }
 
 void render(const Arguments& arguments) {
@@ -37,6 +38,7 @@ void render(const Arguments& arguments) {
   if (choosesFinder(arguments) || !findsObjects(line))
     line = finderFor(arguments) + " !" + line;
   const ElementPtr chain = makeChain(line);
+  const LabelCheck labels(chain.get());
 
   const Media media = openMedia(arguments.operands[0], arguments.has("partial"));
   Encoding encoding = Encoding::from(arguments);

@@ -7,6 +7,7 @@
 #include "command/console.h"
 #include "command/finder.h"
 #include "command/job.h"
+#include "command/label_check.h"
 #include "command/subcommands.h"
 
 namespace spot::command {
@@ -52,6 +53,7 @@ void track(const Arguments& arguments) {
   GstElement* exporter = childOf(chain.get(), "export");
   setProperty(exporter, "format", arguments.value("format").value_or(formatFor(output)));
   setProperties(exporter, arguments.rest);
+  const LabelCheck labels(chain.get());
   std::set<TrackId> tracks;
   countTracks(exporter, tracks);
 

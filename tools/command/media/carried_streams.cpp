@@ -49,13 +49,9 @@ constexpr Rewrapping kRewrappings[] = {
      unescapeText},
 };
 
-bool fits(const Stream& stream, const char* caps) {
-  return gst_caps_can_intersect(stream.caps.get(), CapsPtr(gst_caps_from_string(caps)).get());
-}
-
 std::optional<CarriedStream> copy(const Stream& stream, const Container& container,
                                   const Encoding& encoding) {
-  if (stream.id.kind == StreamKind::Sound && !fits(stream, encoding.soundCaps.c_str()))
+  if (stream.id.kind == StreamKind::Sound && !matches(stream.caps.get(), encoding.soundCaps.c_str()))
     return std::nullopt;
   if (const char* pad = container.padFor(stream.caps.get()))
     return CarriedStream{stream.id, false, makeElement("identity"), pad};
@@ -63,7 +59,7 @@ std::optional<CarriedStream> copy(const Stream& stream, const Container& contain
     const CapsPtr loose(gst_caps_copy(stream.caps.get()));
     gst_structure_remove_field(gst_caps_get_structure(loose.get(), 0), way.field);
     const char* pad = container.padFor(loose.get());
-    if (!pad || !fits(stream, way.from))
+    if (!pad || !matches(stream.caps.get(), way.from))
       continue;
     ElementPtr bin = makeChain(way.chain);
     if (way.probe)

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "command/console.h"
-#include "command/elements.h"
+#include "command/media/source.h"
 
 namespace spot::command {
 namespace {
@@ -28,19 +28,20 @@ std::string keyInterval(const Target& target) { return whole(4 * target.frameRat
 
 std::string x264(const Target& target) {
   const std::string common =
-      "speed-preset=veryfast vbv-buf-capacity=2000 key-int-max=" + keyInterval(target);
+      "speed-preset=veryfast vbv-buf-capacity=2000 key-int-max=" + keyInterval(target) +
+      (target.needsDescription ? "" : " insert-vui=false");
   return common + (target.fixedBitRate ? " bitrate=" + whole(target.bitRate / 1e3)
                                        : " pass=qual quantizer=18 bitrate=" +
                                              whole(kPeak * target.bitRate / 1e3, 2e6));
 }
 
 std::string x265(const Target& target) {
-  const std::string common = "speed-preset=superfast tune=0 key-int-max=" + keyInterval(target);
+  const std::string common =
+      "speed-preset=superfast tune=0 key-int-max=" + keyInterval(target) + " option-string=info=0";
   if (target.fixedBitRate)
     return common + " bitrate=" + whole(target.bitRate / 1e3, 102400);
   const double peak = kPeak * target.bitRate / 1e3;
-  return common + " option-string=crf=20:vbv-maxrate=" + whole(peak) +
-         ":vbv-bufsize=" + whole(2 * peak);
+  return common + ":crf=20:vbv-maxrate=" + whole(peak) + ":vbv-bufsize=" + whole(2 * peak);
 }
 
 std::string vpx(const Target& target) {
@@ -94,11 +95,6 @@ constexpr Codec kCodecs[] = {
     {"dnxhr", "video/x-dnxhd", nullptr, "avenc_dnxhd", nullptr, 0, dnxhr},
     {"ffv1", "video/x-ffv", nullptr, "avenc_ffv1", nullptr, 0, asItComes},
 };
-
-bool matches(const GstCaps* caps, const char* description) {
-  return description &&
-         gst_caps_can_intersect(caps, CapsPtr(gst_caps_from_string(description)).get());
-}
 
 }  // namespace
 

@@ -16,6 +16,8 @@ struct Target {
   /// Per second: the user's, or else what would make a file of the source's size.
   double bitRate;
   bool fixedBitRate;  ///< It is the user's.
+  /// The stream must say what its colours are, or that its pixels are not square.
+  bool needsDescription;
 };
 
 struct Codec {

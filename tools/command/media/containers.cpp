@@ -9,8 +9,8 @@ namespace {
 constexpr const char* kAac = "avenc_aac bitrate=256000 ! aacparse";
 
 constexpr Container kContainers[] = {
-    {".mp4 .m4v", "mp4mux", "h264", kAac},
-    {".mov", "qtmux", "h264", kAac},
+    {".mp4 .m4v", "mp4mux", "h264", kAac, true},
+    {".mov", "qtmux", "h264", kAac, true},
     {".mkv", "matroskamux", "h264", "flacenc"},
     {".webm", "webmmux", "vp9", "opusenc bitrate=160000"},
     {".avi", "avimux", "h264", "capsfilter caps=audio/x-raw,format=S16LE"},

@@ -14,6 +14,8 @@ struct Container {
   const char* codec;         ///< For video whose own does not fit.
   const char* soundEncoder;  ///< Likewise, as a launch line.
 
+  bool hasEditLists = false;
+
   /// The one that a file of that name has, or null.
   static const Container* of(const std::filesystem::path& path);
   static std::string allExtensions();

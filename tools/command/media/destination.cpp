@@ -3,6 +3,7 @@
 
 #include <gst/app/gstappsink.h>
 
+#include <list>
 #include <map>
 
 #include "base/error.h"
@@ -11,6 +12,7 @@
 #include "command/media/photograph.h"
 #include "command/media/source.h"
 #include "command/media/tags.h"
+#include "command/media/timing.h"
 #include "command/media/video_encoder.h"
 
 namespace spot::command {
@@ -60,6 +62,15 @@ class VideoFile : public Destination {
         muxer_(makeElement(container.muxer)),
         video_(media, container, encoding, changes),
         carried_(carryStreams(media, container, encoding, changes)) {
+    if (media.isMatroska)
+      keepMatroskaTimes(padOf(video_.bin.get(), "sink"));
+    for (size_t i = 0; i < carried_.size(); ++i) {
+      GstElement* bin = carried_[i].bin.get();
+      if (media.isMatroska)
+        keepMatroskaTimes(padOf(bin, "sink"));
+      if (container.hasEditLists && carried_[i].id.kind == StreamKind::Sound)
+        primings_.emplace_back(padOf(bin, "src"), i + 1);
+    }
     if (g_str_equal(container.muxer, "mp4mux"))
       setProperties(muxer_.get(), {"faststart=true", "faststart-file=" + path_.string() + ".data"});
   }
@@ -81,6 +92,11 @@ class VideoFile : public Destination {
     return inputs_.contains(id) ? inputs_.at(id) : nullptr;
   }
 
+  void finish() override {
+    for (const Priming& priming : primings_)
+      priming.writeEditList(path_);
+  }
+
  private:
   /// One thread reads all streams, in whatever order they are stored, so none may be made to wait
   /// for the muxer. The pace of the video bounds what gathers here.
@@ -99,6 +115,7 @@ class VideoFile : public Destination {
   ElementPtr muxer_;
   VideoEncoder video_;
   std::vector<CarriedStream> carried_;
+  std::list<Priming> primings_;
   std::map<StreamId, GstElement*> inputs_;
 };
 

@@ -10,6 +10,7 @@
 namespace spot::command {
 
 struct FileLayout {
+  bool isMatroska = false;
   double share = 1;                 ///< Of the bytes that the headers promise.
   std::vector<std::string> extras;  ///< Such as "the timecode".
 };

@@ -136,6 +136,7 @@ Media openMedia(const std::string& location, bool partial) {
     return media;
   }
   const FileLayout layout = readLayout(media.location);
+  media.isMatroska = layout.isMatroska;
   media.extras = layout.extras;
   surveyVideo(media, layout);
   if (layout.share < 1)

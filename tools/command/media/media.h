@@ -41,6 +41,7 @@ struct Stream {
 struct Media {
   std::string location;  ///< A path or a URI.
   bool isFile = true;
+  bool isMatroska = false;
   bool partial = false;              ///< --partial was given.
   std::optional<Duration> duration;  ///< A camera has none.
 

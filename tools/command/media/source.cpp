@@ -26,14 +26,11 @@ StreamKind kindOf(const GstCaps* caps) {
 
 /// Moves `end` on to the stream time at which `buffer` ends, if that is within the segment.
 void advance(std::atomic<Duration>& end, GstPad* pad, GstBuffer* buffer) {
-  g_autoptr(GstEvent) event = gst_pad_get_sticky_event(pad, GST_EVENT_SEGMENT, 0);
-  const GstSegment* segment = nullptr;
-  if (event)
-    gst_event_parse_segment(event, &segment);
-  if (!segment || segment->format != GST_FORMAT_TIME)
+  const std::optional<GstSegment> segment = segmentOn(pad);
+  if (!segment)
     return;
   const guint64 start =
-      gst_segment_to_stream_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
+      gst_segment_to_stream_time(&*segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
   const guint64 length = GST_BUFFER_DURATION_IS_VALID(buffer) ? GST_BUFFER_DURATION(buffer) : 0;
   if (GST_CLOCK_TIME_IS_VALID(start))
     end = std::max(end.load(), Duration(start + length));
@@ -41,6 +38,18 @@ void advance(std::atomic<Duration>& end, GstPad* pad, GstBuffer* buffer) {
 
 void linkTo(GstPad* pad, GstElement* element) {
   gst_pad_link_full(pad, padOf(element, "sink"), GST_PAD_LINK_CHECK_NOTHING);
+}
+
+void discard(GstPad* pad) {
+  gst_pad_add_probe(
+      pad, GstPadProbeType(GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST),
+      [](GstPad*, GstPadProbeInfo*, gpointer) { return GST_PAD_PROBE_DROP; }, nullptr, nullptr);
+}
+
+/// A parser would drop the packets that prime the decoder, and this sound needs none.
+gboolean needsParsing(GstElement*, GstPad*, GstCaps* caps, gpointer) {
+  return !matches(caps, "audio/mpeg,mpegversion=4,stream-format=raw") ||
+         !gst_structure_has_field(gst_caps_get_structure(caps, 0), "codec_data");
 }
 
 }  // namespace
@@ -82,6 +91,7 @@ void Source::addVideo(const Media& media) {
     GstElement* file = pipeline_.add(makeElement("filesrc").get());
     setProperty(file, "location", media.location);
     gst_element_link(file, streams);
+    g_signal_connect(streams, "autoplug-continue", G_CALLBACK(needsParsing), nullptr);
   } else {
     setProperty(streams, "uri", media.location);
   }
@@ -128,16 +138,14 @@ void Source::onAllStreams() {
     pipeline_.fail("It has only other streams.");
 }
 
-void Source::discard(GstPad* pad) {
-  GstElement* sink = pipeline_.add(makeElement("fakesink").get());
-  g_object_set(sink, "async", FALSE, nullptr);
-  gst_element_sync_state_with_parent(sink);
-  linkTo(pad, sink);
-}
-
 CapsPtr capsOf(GstPad* pad) {
   GstCaps* caps = gst_pad_get_current_caps(pad);
   return CapsPtr(caps ? caps : gst_pad_query_caps(pad, nullptr));
+}
+
+bool matches(const GstCaps* caps, const char* description) {
+  return description &&
+         gst_caps_can_intersect(caps, CapsPtr(gst_caps_from_string(description)).get());
 }
 
 std::string codecName(const GstCaps* caps) {

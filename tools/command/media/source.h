@@ -35,7 +35,6 @@ class Source {
   void onStream(GstPad* pad);
   static GstPadProbeReturn onFirstData(GstPad*, GstPadProbeInfo* info, gpointer self);
   void onAllStreams();
-  void discard(GstPad* pad);
 
   Pipeline& pipeline_;
   bool isFile_;
@@ -52,6 +51,9 @@ class Source {
 
 /// Those that `pad` has, or else those that it will have.
 CapsPtr capsOf(GstPad* pad);
+
+/// Whether they have anything in common with the caps in `description`, which may be null.
+bool matches(const GstCaps* caps, const char* description);
 
 /// Such as "H.264 (High Profile)".
 std::string codecName(const GstCaps* caps);

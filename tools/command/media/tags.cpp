@@ -1,23 +1,46 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "command/media/tags.h"
 
+#include <string_view>
+
+#include "command/elements.h"
+
 namespace spot::command {
 namespace {
 
-GstPadProbeReturn filterEvent(GstPad*, GstPadProbeInfo* info, gpointer) {
-  GstEvent* event = GST_PAD_PROBE_INFO_EVENT(info);
-  if (GST_EVENT_TYPE(event) == GST_EVENT_TOC)
-    return GST_PAD_PROBE_DROP;
-  if (GST_EVENT_TYPE(event) != GST_EVENT_TAG)
-    return GST_PAD_PROBE_OK;
+using namespace std::string_view_literals;
+
+/// Xiph's codecs have tags, cover pictures too, in the headers that their caps carry.
+void emptyComments(GstCaps* caps) {
+  GstStructure* stream = gst_caps_get_structure(caps, 0);
+  const bool vorbis = gst_structure_has_name(stream, "audio/x-vorbis");
+  const bool flac = gst_structure_has_name(stream, "audio/x-flac");
+  const GValue* headers = gst_structure_get_value(stream, "streamheader");
+  if (!(vorbis || flac || gst_structure_has_name(stream, "audio/x-speex")) || !headers ||
+      gst_value_array_get_size(headers) < (vorbis ? 3 : 2))
+    return;
+  const std::string_view none = vorbis ? "\3vorbis\0\0\0\0\0\0\0\0\1"sv
+                                : flac ? "\x84\0\0\x08\0\0\0\0\0\0\0\0"sv
+                                       : "\0\0\0\0\0\0\0\0"sv;
+  GValue comments = G_VALUE_INIT;
+  g_value_take_boxed(g_value_init(&comments, GST_TYPE_BUFFER),
+                     gst_buffer_new_memdup(none.data(), none.size()));
+  GValue kept = G_VALUE_INIT;
+  gst_value_array_append_value(gst_value_array_init(&kept, 3),
+                               gst_value_array_get_value(headers, 0));
+  gst_value_array_append_and_take_value(&kept, &comments);
+  if (vorbis)
+    gst_value_array_append_value(&kept, gst_value_array_get_value(headers, 2));
+  gst_structure_take_value(stream, "streamheader", &kept);
+}
+
+GstEvent* onlyLanguage(GstEvent* event) {
   GstTagList* tags = nullptr;
   gst_event_parse_tag(event, &tags);
   g_autofree char* language = nullptr;
   if (!gst_tag_list_get_string_index(tags, GST_TAG_LANGUAGE_CODE, 0, &language))
-    return GST_PAD_PROBE_DROP;
-  gst_event_unref(event);
-  info->data = gst_event_new_tag(gst_tag_list_new(GST_TAG_LANGUAGE_CODE, language, nullptr));
-  return GST_PAD_PROBE_OK;
+    return nullptr;
+  return gst_event_new_tag(gst_tag_list_new(GST_TAG_LANGUAGE_CODE, language, nullptr));
 }
 
 }  // namespace
@@ -35,7 +58,8 @@ TagsPtr tagsOn(GstPad* pad) {
 
 std::set<std::string> tellingTags(const GstTagList* tags) {
   constexpr char kTechnical[] =
-      "codec|bitrate|encoder|container|language|orientation|private|extended|crc|channel-mode";
+      "codec|bitrate|encoder|application|container|language|orientation|private|extended|crc|"
+      "channel-mode";
   std::set<std::string> names;
   for (int i = 0; i < gst_tag_list_n_tags(tags); ++i) {
     const char* name = gst_tag_list_nth_tag_name(tags, i);
@@ -46,7 +70,9 @@ std::set<std::string> tellingTags(const GstTagList* tags) {
 }
 
 void withholdTags(GstPad* pad) {
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, filterEvent, nullptr, nullptr);
+  changeEvents(pad, GST_EVENT_TOC, [](GstEvent*) { return nullptr; });
+  changeEvents(pad, GST_EVENT_TAG, onlyLanguage);
+  changeCaps(pad, emptyComments);
 }
 
 }  // namespace spot::command

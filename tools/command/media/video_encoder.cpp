@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <tuple>
+#include <utility>
 
 #include "base/error.h"
 #include "base/words.h"
@@ -117,30 +118,49 @@ double bitRateFor(const Media& media, const Codec& codec) {
   return std::max(all - others, all / 4);
 }
 
-struct Fitting {
-  GstElement* filter;
-  const Format* format;
-};
-
-/// Fixes what the encoder gets when the first picture's caps arrive, since a chain may change the
-/// size. Subsampled colour needs whole samples.
-GstPadProbeReturn fitToFirstCaps(GstPad*, GstPadProbeInfo* probe, gpointer data) {
-  GstEvent* event = GST_PAD_PROBE_INFO_EVENT(probe);
-  if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS)
-    return GST_PAD_PROBE_OK;
-  const auto& [filter, format] = *static_cast<Fitting*>(data);
-  GstCaps* caps = nullptr;
-  gst_event_parse_caps(event, &caps);
+/// Subsampled colour needs whole samples.
+CapsPtr fitted(const GstCaps* caps, const Format& format) {
   GstVideoInfo info;
   gst_video_info_from_caps(&info, caps);
-  const auto fitted = [](int side, guint shift) { return std::max(side >> shift, 1) << shift; };
-  const CapsPtr wanted(
-      gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format->name, "width", G_TYPE_INT,
-                          fitted(info.width, format->w_sub[1]), "height", G_TYPE_INT,
-                          fitted(info.height, format->h_sub[1]), "pixel-aspect-ratio",
-                          GST_TYPE_FRACTION, info.par_n, info.par_d, nullptr));
-  g_object_set(filter, "caps", wanted.get(), nullptr);
-  return GST_PAD_PROBE_REMOVE;
+  const auto whole = [](int side, guint shift) { return std::max(side >> shift, 1) << shift; };
+  return CapsPtr(gst_caps_new_simple(
+      "video/x-raw", "format", G_TYPE_STRING, format.name, "width", G_TYPE_INT,
+      whole(info.width, format.w_sub[1]), "height", G_TYPE_INT, whole(info.height, format.h_sub[1]),
+      "pixel-aspect-ratio", GST_TYPE_FRACTION, info.par_n, info.par_d, nullptr));
+}
+
+/// A chain may change the size, so that is known only from the first picture's caps.
+void keepToFirstSize(GstPad* pad, GstElement* filter, const Format& format) {
+  changeCaps(pad, [filter, &format, first = true](GstCaps* caps) mutable {
+    if (std::exchange(first, false))
+      g_object_set(filter, "caps", fitted(caps, format).get(), nullptr);
+  });
+}
+
+/// Where a source does not say what its colours are, decoders guess from its size.
+bool colorIsGuessed(const Media& media) {
+  GstVideoInfo guess;
+  gst_video_info_set_format(&guess, media.info.finfo->format, media.info.width, media.info.height);
+  return GST_VIDEO_INFO_IS_YUV(&guess) &&
+         !gst_structure_has_field(gst_caps_get_structure(media.streams.front().caps.get(), 0),
+                                  "colorimetry") &&
+         gst_video_colorimetry_is_equal(&guess.colorimetry, &media.info.colorimetry);
+}
+
+/// Keeps a guess from being written down as a fact. Raw caps must have a matrix, so an encoder that
+/// cannot be told to leave it out gets the one that players assume.
+void withholdColor(GstElement* encoder, const GstVideoInfo& source) {
+  const GstVideoColorimetry least{
+      source.colorimetry.range,
+      source.height > 576 ? GST_VIDEO_COLOR_MATRIX_BT709 : GST_VIDEO_COLOR_MATRIX_BT601,
+      GST_VIDEO_TRANSFER_UNKNOWN, GST_VIDEO_COLOR_PRIMARIES_UNKNOWN};
+  changeCaps(padOf(encoder, "sink"), [least](GstCaps* caps) {
+    g_autofree char* text = gst_video_colorimetry_to_string(&least);
+    gst_caps_set_simple(caps, "colorimetry", G_TYPE_STRING, text, nullptr);
+  });
+  changeCaps(padOf(encoder, "src"), [](GstCaps* caps) {
+    gst_structure_remove_field(gst_caps_get_structure(caps, 0), "colorimetry");
+  });
 }
 
 }  // namespace
@@ -152,9 +172,13 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
   if (encoding.bitRate > 0 && codec.bitsPerPixel == 0)
     throw Error(Error::Kind::Setting,
                 std::string(codec.name) + " takes no --bitrate. Leave it out, or give --codec.");
-  const Target target{
-      gst_caps_get_structure(media.streams.front().caps.get(), 0), &format, frameRateOf(media.info),
-      encoding.bitRate > 0 ? encoding.bitRate : bitRateFor(media, codec), encoding.bitRate > 0};
+  const bool guessed = colorIsGuessed(media);
+  const Target target{gst_caps_get_structure(media.streams.front().caps.get(), 0),
+                      &format,
+                      frameRateOf(media.info),
+                      encoding.bitRate > 0 ? encoding.bitRate : bitRateFor(media, codec),
+                      encoding.bitRate > 0,
+                      !guessed || media.info.par_n != media.info.par_d};
   bin = makeChain(
       std::string("videoconvert ! videoscale add-borders=false ! capsfilter name=fit ! ") +
       codec.encoder + " name=encoder " + codec.settings(target) +
@@ -164,9 +188,9 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
   GstElement* encoder = childOf(bin.get(), "encoder");
   setProperties(encoder, encoding.encoderSettings);
   withholdTags(padOf(encoder, "sink"));
-  gst_pad_add_probe(padOf(bin.get(), "sink"), GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, fitToFirstCaps,
-                    new Fitting{childOf(bin.get(), "fit"), &format},
-                    [](gpointer fitting) { delete static_cast<Fitting*>(fitting); });
+  keepToFirstSize(padOf(bin.get(), "sink"), childOf(bin.get(), "fit"), format);
+  if (guessed)
+    withholdColor(encoder, media.info);
 }
 
 }  // namespace spot::command

@@ -29,6 +29,7 @@ if get_option('plugins').allowed()
     'command/main.cpp',
     'command/manual.cpp',
     'command/media/binary_file.cpp',
+    'command/media/caps.cpp',
     'command/media/carried_streams.cpp',
     'command/media/codecs.cpp',
     'command/media/containers.cpp',

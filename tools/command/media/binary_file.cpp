@@ -27,10 +27,10 @@ uint64_t BinaryFile::number(uint64_t offset, size_t count, std::endian order) {
   return value;
 }
 
-void BinaryFile::setNumber(uint64_t offset, size_t count, uint64_t value) {
-  stream_.seekp(std::streamoff(offset));
-  while (count-- > 0)
-    stream_.put(char(value >> 8 * count));
+void BinaryFile::setNumber(IsoField field, uint64_t value) {
+  stream_.seekp(std::streamoff(field.offset));
+  while (field.size-- > 0)
+    stream_.put(char(value >> 8 * field.size));
   if (!stream_.flush())
     throw Error(Error::Kind::File, "Cannot finish the output's headers. Check the disk.");
 }
@@ -61,6 +61,11 @@ std::vector<IsoBox> BinaryFile::boxesAt(const IsoBox& parent,
     found = std::move(inner);
   }
   return found;
+}
+
+IsoField BinaryFile::timeIn(const IsoBox& box, size_t times, size_t words) {
+  const size_t size = number(box.begin, 1) == 1 ? 8 : 4;
+  return {box.begin + 4 + times * size + words * 4, size};
 }
 
 }  // namespace spot::command

@@ -17,6 +17,11 @@ struct IsoBox {
   uint64_t end;    ///< By its header, so it may lie past the file's.
 };
 
+struct IsoField {
+  uint64_t offset = 0;
+  size_t size = 0;
+};
+
 /// For the few fields of a container that GStreamer does not give or take.
 class BinaryFile {
  public:
@@ -30,13 +35,18 @@ class BinaryFile {
   /// Zeros stand for what lies past the end.
   std::string bytes(uint64_t offset, size_t count);
   uint64_t number(uint64_t offset, size_t count, std::endian order = std::endian::big);
+  uint64_t number(IsoField field) { return number(field.offset, field.size); }
   /// Big-endian. Throws Error.
-  void setNumber(uint64_t offset, size_t count, uint64_t value);
+  void setNumber(IsoField field, uint64_t value);
 
   IsoBox root() const { return {"", 0, size_}; }
   std::vector<IsoBox> boxesIn(const IsoBox& parent);
   /// Those with each type of `path` in turn, from `parent` down.
   std::vector<IsoBox> boxesAt(const IsoBox& parent, std::initializer_list<const char*> path);
+
+  /// The time in `box` that follows its version and flags, `times` times and `words` other words.
+  /// Times take 4 bytes in a box of version 0, and 8 in one of version 1.
+  IsoField timeIn(const IsoBox& box, size_t times, size_t words);
 
  private:
   std::fstream stream_;

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "command/media/source.h"
+#include "command/media/caps.h"
 #include "command/media/tags.h"
 
 namespace spot::command {
@@ -51,7 +51,8 @@ constexpr Rewrapping kRewrappings[] = {
 
 std::optional<CarriedStream> copy(const Stream& stream, const Container& container,
                                   const Encoding& encoding) {
-  if (stream.id.kind == StreamKind::Sound && !matches(stream.caps.get(), encoding.soundCaps.c_str()))
+  if (stream.id.kind == StreamKind::Sound &&
+      !matches(stream.caps.get(), encoding.soundCaps.c_str()))
     return std::nullopt;
   if (const char* pad = container.padFor(stream.caps.get()))
     return CarriedStream{stream.id, false, makeElement("identity"), pad};

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "command/console.h"
-#include "command/media/source.h"
+#include "command/media/caps.h"
 
 namespace spot::command {
 namespace {
@@ -55,10 +55,8 @@ std::string aom(const Target& target) {
          keyInterval(target) + " target-bitrate=" + whole(meanRate(target) / 1e3);
 }
 
-std::string mpeg(const Target& target) {
-  const std::string common = "gop-size=12 bitrate=" + whole(meanRate(target));
-  return common + " bitrate-tolerance=" + whole(4 * meanRate(target)) + " qmin=1";
-}
+/// gst-libav 1.22 gives these encoders a time base that defeats their rate control.
+std::string mpeg(const Target&) { return "gop-size=12 pass=quant quantizer=3"; }
 
 std::string jpeg(const Target&) { return "quality=90"; }
 
@@ -81,15 +79,15 @@ std::string dnxhr(const Target& target) {
 std::string asItComes(const Target&) { return {}; }
 
 constexpr Codec kCodecs[] = {
-    {"h264", "video/x-h264", nullptr, "x264enc", "h264parse", 0.2, x264},
-    {"h265", "video/x-h265", nullptr, "x265enc", "h265parse", 0.15, x265},
+    {"h264", "video/x-h264", nullptr, "x264enc", "h264parse", 0.2, x264, true},
+    {"h265", "video/x-h265", nullptr, "x265enc", "h265parse", 0.15, x265, true},
     {"vp8", "video/x-vp8", nullptr, "vp8enc", nullptr, 0.2, vpx},
     {"vp9", "video/x-vp9", nullptr, "vp9enc", "vp9parse", 0.15, vpx},
     {"av1", "video/x-av1", nullptr, "av1enc", "av1parse", 0.12, aom},
     {"mpeg2", "video/mpeg,mpegversion=2", "video/mpeg,mpegversion=1", "avenc_mpeg2video",
-     "mpegvideoparse", 0.6, mpeg},
+     "mpegvideoparse", 0, mpeg},
     {"mpeg4", "video/mpeg,mpegversion=4", "video/x-divx;video/x-xvid", "avenc_mpeg4",
-     "mpeg4videoparse", 0.4, mpeg},
+     "mpeg4videoparse", 0, mpeg},
     {"mjpeg", "image/jpeg", nullptr, "jpegenc", nullptr, 0, jpeg},
     {"prores", "video/x-prores", nullptr, "avenc_prores_ks", nullptr, 0, prores},
     {"dnxhr", "video/x-dnxhd", nullptr, "avenc_dnxhd", nullptr, 0, dnxhr},

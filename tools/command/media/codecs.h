@@ -30,6 +30,8 @@ struct Codec {
   /// The encoder's properties, as in a launch line.
   std::string (*settings)(const Target&);
 
+  bool needsWholeSamples = false;  ///< Of colour, in each field: 4:2:0 cannot have an odd size.
+
   /// Throws Error.
   static const Codec& called(const std::string& name);
   /// Null if no installed encoder makes its like.

@@ -15,7 +15,7 @@ constexpr Container kContainers[] = {
     {".webm", "webmmux", "vp9", "opusenc bitrate=160000"},
     {".avi", "avimux", "h264", "capsfilter caps=audio/x-raw,format=S16LE"},
     {".ts .mts .m2ts", "mpegtsmux", "h264", kAac},
-    {".mxf", "mxfmux", "mpeg2", "capsfilter caps=audio/x-raw,format=S24LE"},
+    {".mxf", "mxfmux", "h264", "capsfilter caps=audio/x-raw,format=S24LE"},
 };
 
 }  // namespace

@@ -62,11 +62,11 @@ class VideoFile : public Destination {
         muxer_(makeElement(container.muxer)),
         video_(media, container, encoding, changes),
         carried_(carryStreams(media, container, encoding, changes)) {
-    if (media.isMatroska)
+    if (media.layout.isMatroska)
       keepMatroskaTimes(padOf(video_.bin.get(), "sink"));
     for (size_t i = 0; i < carried_.size(); ++i) {
       GstElement* bin = carried_[i].bin.get();
-      if (media.isMatroska)
+      if (media.layout.isMatroska)
         keepMatroskaTimes(padOf(bin, "sink"));
       if (container.hasEditLists && carried_[i].id.kind == StreamKind::Sound)
         primings_.emplace_back(padOf(bin, "src"), i + 1);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "command/media/file_layout.h"
 
-#include "command/media/binary_file.h"
-
 namespace spot::command {
 namespace {
 
@@ -33,6 +31,28 @@ std::vector<std::string> isoExtras(BinaryFile& file) {
       !file.boxesAt(file.root(), {"moov", "trak", "tref", "chap"}).empty())
     extras.emplace_back("the chapters");
   return extras;
+}
+
+bool isoFullRange(BinaryFile& file) {
+  constexpr uint64_t kBeforeEntries = 8;
+  constexpr uint64_t kVisualEntrySize = 78;
+  for (IsoBox table : file.boxesAt(file.root(), {"moov", "trak", "mdia", "minf", "stbl", "stsd"})) {
+    table.begin += kBeforeEntries;
+    for (IsoBox entry : file.boxesIn(table)) {
+      entry.begin += kVisualEntrySize;
+      for (const IsoBox& color : file.boxesAt(entry, {"colr"})) {
+        if (file.bytes(color.begin, 4) == "nclx")
+          return file.number(color.begin + 10, 1) & 0x80;
+      }
+    }
+  }
+  return false;
+}
+
+IsoField isoDuration(BinaryFile& file) {
+  const std::vector<IsoBox> headers = file.boxesAt(file.root(), {"moov", "mvhd"});
+  const bool edited = !file.boxesAt(file.root(), {"moov", "trak", "edts"}).empty();
+  return edited && !headers.empty() ? file.timeIn(headers.front(), 2, 1) : IsoField{};
 }
 
 /// The end of the segment, which follows the EBML header. Each has an id of four bytes, and then a
@@ -79,6 +99,8 @@ FileLayout readLayout(const std::filesystem::path& path) {
   if (type == "ftyp" || type == "moov" || type == "mdat" || type == "wide") {
     end = isoEnd(file);
     layout.extras = isoExtras(file);
+    layout.fullRange = isoFullRange(file);
+    layout.duration = isoDuration(file);
   } else if (start == "\x1A\x45\xDF\xA3") {
     end = matroskaEnd(file);
     layout.isMatroska = true;

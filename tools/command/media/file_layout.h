@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What GStreamer's demuxers pass over in silence: tracks that they have no caps for, and a file's
-// ending before its headers say that it does.
+// What GStreamer's demuxers pass over in silence, or get wrong.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
+
+#include "command/media/binary_file.h"
 
 namespace spot::command {
 
@@ -13,6 +14,9 @@ struct FileLayout {
   bool isMatroska = false;
   double share = 1;                 ///< Of the bytes that the headers promise.
   std::vector<std::string> extras;  ///< Such as "the timecode".
+  bool fullRange = false;           ///< The video's colr box says so, which qtdemux 1.22 misreads.
+  /// Where an MP4 file with edit lists states its duration.
+  IsoField duration{};
 };
 
 /// Knows MP4 and QuickTime, Matroska, AVI and MXF. Any other file is taken to be whole.

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 #include "command/console.h"
-#include "command/media/file_layout.h"
+#include "command/media/caps.h"
 #include "command/media/photograph.h"
 #include "command/media/source.h"
 #include "command/media/tags.h"
@@ -19,6 +19,16 @@ namespace spot::command {
 namespace {
 
 namespace fs = std::filesystem;
+
+void noteFieldOrder(GstVideoInfo& info, GstBuffer* picture) {
+  const bool interlaced = info.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+                          GST_BUFFER_FLAG_IS_SET(picture, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  if (interlaced && GST_VIDEO_INFO_FIELD_ORDER(&info) == GST_VIDEO_FIELD_ORDER_UNKNOWN) {
+    GST_VIDEO_INFO_FIELD_ORDER(&info) = GST_BUFFER_FLAG_IS_SET(picture, GST_VIDEO_BUFFER_FLAG_TFF)
+                                            ? GST_VIDEO_FIELD_ORDER_TOP_FIELD_FIRST
+                                            : GST_VIDEO_FIELD_ORDER_BOTTOM_FIELD_FIRST;
+  }
+}
 
 /// Plays an input as far as its first picture.
 class Survey {
@@ -43,9 +53,10 @@ class Survey {
   }
 
  private:
-  static void onPicture(Survey* self, GstBuffer*, GstPad* pad) {
+  static void onPicture(Survey* self, GstBuffer* picture, GstPad* pad) {
     if (self->source_.hasAllStreams() && !self->done_.exchange(true)) {
       self->describe(pad);
+      noteFieldOrder(self->media_.info, picture);
       self->pipeline_.stop();
     }
   }
@@ -88,18 +99,19 @@ void requireReadable(const fs::path& path) {
     throw Error(Error::Kind::File, "Cannot read " + shown(path) + ": " + cause + ".");
 }
 
-void surveyVideo(Media& media, const FileLayout& layout) {
+void surveyVideo(Media& media) {
   try {
     Survey(media).run();
   } catch (const Error& error) {
-    throw Error(
-        Error::Kind::File,
-        "Found no video in " + shown(media.location) + ". " +
-            (layout.share < 1 ? "It is cut short, and its index may be lost." : error.what()));
+    throw Error(Error::Kind::File,
+                "Found no video in " + shown(media.location) + ". " +
+                    (media.layout.share < 1 ? "It is cut short, and its index may be lost."
+                                            : error.what()));
   }
 }
 
-void reportCutShort(const Media& media, double share) {
+void reportCutShort(const Media& media) {
+  const double share = media.layout.share;
   std::string text = shown(media.location) + " is cut short: it ends after " +
                      std::to_string(int(100 * share)) + " % of its data";
   if (media.duration) {
@@ -125,7 +137,7 @@ Media openMedia(const std::string& location, bool partial) {
     media.isFile = path;
   }
   if (!media.isFile) {
-    surveyVideo(media, {});
+    surveyVideo(media);
     return media;
   }
 
@@ -135,12 +147,11 @@ Media openMedia(const std::string& location, bool partial) {
     media.extras = media.photograph->extras();
     return media;
   }
-  const FileLayout layout = readLayout(media.location);
-  media.isMatroska = layout.isMatroska;
-  media.extras = layout.extras;
-  surveyVideo(media, layout);
-  if (layout.share < 1)
-    reportCutShort(media, layout.share);
+  media.layout = readLayout(media.location);
+  media.extras = media.layout.extras;
+  surveyVideo(media);
+  if (media.layout.share < 1)
+    reportCutShort(media);
   return media;
 }
 

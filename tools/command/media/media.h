@@ -13,6 +13,7 @@
 #include "base/duration.h"
 #include "base/geometry.h"
 #include "command/elements.h"
+#include "command/media/file_layout.h"
 #include "command/subcommand.h"
 
 namespace spot::command {
@@ -41,7 +42,7 @@ struct Stream {
 struct Media {
   std::string location;  ///< A path or a URI.
   bool isFile = true;
-  bool isMatroska = false;
+  FileLayout layout;
   bool partial = false;              ///< --partial was given.
   std::optional<Duration> duration;  ///< A camera has none.
 

@@ -26,10 +26,10 @@ constexpr int kDefaultQuality = 92;
   throw Error(Error::Kind::File, "Cannot read " + shown(path) + ": " + cause + ".");
 }
 
-/// Not the icons, drawings and animations that gdk-pixbuf also reads.
+/// Not the icons and drawings that gdk-pixbuf also reads. As a video, a GIF would stall gst-libav.
 bool isPhotographic(GdkPixbufFormat* format) {
   g_autofree char* name = gdk_pixbuf_format_get_name(format);
-  return g_regex_match_simple("jpeg|png|tiff|bmp|pnm|webp|heif|avif|jxl", name, {}, {});
+  return g_regex_match_simple("jpeg|png|gif|tiff|bmp|pnm|webp|heif|avif|jxl", name, {}, {});
 }
 
 /// The format that gdk-pixbuf writes for that extension, or null.
@@ -85,6 +85,7 @@ std::vector<std::string> extrasOf(std::string_view file, GdkPixbuf* pixbuf) {
   if ((png && file[kPngDepth] == 16) || (bits && bits == "16"sv))
     extras.emplace_back("the depth beyond 8 bits");
   if (gdk_pixbuf_get_option(pixbuf, "multipage") ||
+      (file.starts_with("GIF") && file.find("NETSCAPE2.0") != std::string_view::npos) ||
       (png && file.substr(0, file.find("IDAT")).find("acTL") != std::string_view::npos))
     extras.emplace_back("every picture after the first");
   return extras;

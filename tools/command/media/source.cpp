@@ -2,16 +2,13 @@
 #include "command/media/source.h"
 
 #include <gst/app/gstappsrc.h>
-#include <gst/pbutils/pbutils.h>
 
+#include "command/media/caps.h"
 #include "command/media/photograph.h"
+#include "command/media/timing.h"
 
 namespace spot::command {
 namespace {
-
-const char* mediaTypeOf(const GstCaps* caps) {
-  return gst_caps_get_size(caps) > 0 ? gst_structure_get_name(gst_caps_get_structure(caps, 0)) : "";
-}
 
 StreamKind kindOf(const GstCaps* caps) {
   const auto is = [&](const char* pattern) {
@@ -46,10 +43,17 @@ void discard(GstPad* pad) {
       [](GstPad*, GstPadProbeInfo*, gpointer) { return GST_PAD_PROBE_DROP; }, nullptr, nullptr);
 }
 
-/// A parser would drop the packets that prime the decoder, and this sound needs none.
+void setFullRange(GstCaps* caps) {
+  GstVideoColorimetry color = colorimetryOf(caps);
+  color.range = GST_VIDEO_COLOR_RANGE_0_255;
+  setColorimetry(caps, color);
+}
+
+/// Parsers would drop the styles of subtitles, and the packets that prime an AAC decoder.
 gboolean needsParsing(GstElement*, GstPad*, GstCaps* caps, gpointer) {
-  return !matches(caps, "audio/mpeg,mpegversion=4,stream-format=raw") ||
-         !gst_structure_has_field(gst_caps_get_structure(caps, 0), "codec_data");
+  const bool framedAac = matches(caps, "audio/mpeg,mpegversion=4,stream-format=raw") &&
+                         gst_structure_has_field(gst_caps_get_structure(caps, 0), "codec_data");
+  return !framedAac && !matches(caps, "application/x-ssa; application/x-ass");
 }
 
 }  // namespace
@@ -80,6 +84,8 @@ void Source::addVideo(const Media& media) {
   packets_ = pipeline_.add(makeElement("queue").get());
   watchBuffers(padOf(packets_, "src"),
                [this](GstPad* pad, GstBuffer* buffer) { advance(read_, pad, buffer); });
+  if (media.layout.fullRange)
+    changeCaps(padOf(packets_, "src"), setFullRange);
   gst_element_link(packets_, addDecoder(pipeline_, pictures_));
 
   // A camera's streams have no container to be copied from.
@@ -90,6 +96,9 @@ void Source::addVideo(const Media& media) {
   if (media.isFile) {
     GstElement* file = pipeline_.add(makeElement("filesrc").get());
     setProperty(file, "location", media.location);
+    // Until the duration is known, the demuxer is needed to tell it.
+    if (media.duration && media.layout.duration.size > 0)
+      hideDuration(padOf(file, "src"), media.layout.duration);
     gst_element_link(file, streams);
     g_signal_connect(streams, "autoplug-continue", G_CALLBACK(needsParsing), nullptr);
   } else {
@@ -138,40 +147,13 @@ void Source::onAllStreams() {
     pipeline_.fail("It has only other streams.");
 }
 
-CapsPtr capsOf(GstPad* pad) {
-  GstCaps* caps = gst_pad_get_current_caps(pad);
-  return CapsPtr(caps ? caps : gst_pad_query_caps(pad, nullptr));
-}
-
-bool matches(const GstCaps* caps, const char* description) {
-  return description &&
-         gst_caps_can_intersect(caps, CapsPtr(gst_caps_from_string(description)).get());
-}
-
-std::string codecName(const GstCaps* caps) {
-  gst_pb_utils_init();
-  g_autofree char* name =
-      gst_caps_is_fixed(caps) ? gst_pb_utils_get_codec_description(caps) : nullptr;
-  return name ? name : mediaTypeOf(caps);
-}
-
-bool canDecode(const GstCaps* caps) {
-  if (g_str_has_suffix(mediaTypeOf(caps), "/x-raw"))
-    return true;
-  const CapsPtr type(gst_caps_new_empty_simple(mediaTypeOf(caps)));
-  GList* all =
-      gst_element_factory_list_get_elements(GST_ELEMENT_FACTORY_TYPE_DECODER, GST_RANK_MARGINAL);
-  GList* fitting = gst_element_factory_list_filter(all, type.get(), GST_PAD_SINK, FALSE);
-  const bool found = fitting;
-  gst_plugin_feature_list_free(fitting);
-  gst_plugin_feature_list_free(all);
-  return found;
-}
-
 GstElement* addDecoder(Pipeline& pipeline, GstElement* next) {
   GstElement* decoder = pipeline.add(makeElement("decodebin").get());
   // Analysis reads every picture with the processor, and must get the same on every machine.
   g_object_set(decoder, "force-sw-decoders", TRUE, nullptr);
+  // jpegdec would subsample the colour.
+  if (const ObjectPtr<GstElementFactory> motionJpeg{gst_element_factory_find("avdec_mjpeg")})
+    gst_plugin_feature_set_rank(GST_PLUGIN_FEATURE(motionJpeg.get()), GST_RANK_PRIMARY + 1);
   g_signal_connect(decoder, "pad-added",
                    G_CALLBACK(+[](GstElement*, GstPad* pad, GstElement* to) { linkTo(pad, to); }),
                    next);

@@ -49,17 +49,6 @@ class Source {
   std::atomic<Duration> read_{};
 };
 
-/// Those that `pad` has, or else those that it will have.
-CapsPtr capsOf(GstPad* pad);
-
-/// Whether they have anything in common with the caps in `description`, which may be null.
-bool matches(const GstCaps* caps, const char* description);
-
-/// Such as "H.264 (High Profile)".
-std::string codecName(const GstCaps* caps);
-
-bool canDecode(const GstCaps* caps);
-
 /// Adds a decoder that feeds `next`, and returns it.
 GstElement* addDecoder(Pipeline& pipeline, GstElement* next);
 

@@ -58,7 +58,7 @@ TagsPtr tagsOn(GstPad* pad) {
 
 std::set<std::string> tellingTags(const GstTagList* tags) {
   constexpr char kTechnical[] =
-      "codec|bitrate|encoder|application|container|language|orientation|private|extended|crc|"
+      "codec|bitrate|encoder|application|container|language|orientation|private|extended|mxf|crc|"
       "channel-mode";
   std::set<std::string> names;
   for (int i = 0; i < gst_tag_list_n_tags(tags); ++i) {

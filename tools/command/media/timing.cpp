@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "command/elements.h"
-#include "command/media/binary_file.h"
 
 namespace spot::command {
 namespace {
@@ -13,34 +12,14 @@ namespace {
 /// A stream that starts later is a piece of a longer recording, and is better begun at 0.
 constexpr GstClockTime kLatestStart = GST_SECOND;
 
-/// A field of a box whose times take 4 bytes in version 0, and 8 in version 1.
-class Field {
- public:
-  /// It follows the version and flags, `times` times and `words` other words.
-  Field(BinaryFile& file, const IsoBox& box, size_t times, size_t words, bool isTime = true)
-      : file_(file) {
-    const size_t timeSize = file.number(box.begin, 1) == 1 ? 8 : 4;
-    offset_ = box.begin + 4 + times * timeSize + words * 4;
-    size_ = isTime ? timeSize : 4;
-  }
-
-  uint64_t get() const { return file_.number(offset_, size_); }
-  void set(uint64_t value) const { file_.setNumber(offset_, size_, value); }
-
- private:
-  BinaryFile& file_;
-  uint64_t offset_;
-  size_t size_;
-};
-
 /// In the time scale of a movie's or a medium's header.
 uint64_t ticksOf(Duration time, BinaryFile& file, const IsoBox& header) {
-  return gst_util_uint64_scale_round(time.count(), Field(file, header, 2, 0, false).get(),
-                                     GST_SECOND);
+  const uint64_t scale = file.number(file.timeIn(header, 2, 0).offset, 4);
+  return gst_util_uint64_scale_round(time.count(), scale, GST_SECOND);
 }
 
-Field trackDuration(BinaryFile& file, const IsoBox& track) {
-  return {file, file.boxesAt(track, {"tkhd"}).at(0), 2, 2};
+IsoField trackDuration(BinaryFile& file, const IsoBox& track) {
+  return file.timeIn(file.boxesAt(track, {"tkhd"}).at(0), 2, 2);
 }
 
 }  // namespace
@@ -52,6 +31,14 @@ void keepMatroskaTimes(GstPad* pad) {
     if (segment.start < kLatestStart && segment.base == 0)
       segment.start = segment.time = 0;
     return gst_event_new_segment(&segment);
+  });
+}
+
+void hideDuration(GstPad* pad, IsoField duration) {
+  watchBuffers(pad, [duration](GstPad*, GstBuffer* bytes) {
+    const uint64_t at = duration.offset - GST_BUFFER_OFFSET(bytes);
+    if (at < gst_buffer_get_size(bytes))
+      gst_buffer_memset(bytes, at, 0, duration.size);
   });
 }
 
@@ -78,17 +65,18 @@ void Priming::writeEditList(const std::filesystem::path& path) const {
   const std::vector<IsoBox> tracks = file.boxesAt(file.root(), {"moov", "trak"});
   const IsoBox& track = tracks.at(track_);
   const IsoBox edits = file.boxesAt(track, {"edts", "elst"}).at(0);
-  const Field editDuration(file, edits, 0, 1);
-  const Field editStart(file, edits, 1, 1);
+  const IsoField editDuration = file.timeIn(edits, 0, 1);
+  const IsoField editStart = file.timeIn(edits, 1, 1);
 
-  editStart.set(ticksOf(length_, file, file.boxesAt(track, {"mdia", "mdhd"}).at(0)));
-  editDuration.set(editDuration.get() -
-                   std::min(ticksOf(length_, file, movie), editDuration.get()));
-  trackDuration(file, track).set(editDuration.get());
+  const uint64_t withPriming = file.number(editDuration);
+  const uint64_t heard = withPriming - std::min(ticksOf(length_, file, movie), withPriming);
+  file.setNumber(editStart, ticksOf(length_, file, file.boxesAt(track, {"mdia", "mdhd"}).at(0)));
+  file.setNumber(editDuration, heard);
+  file.setNumber(trackDuration(file, track), heard);
   uint64_t longest = 0;
   for (const IsoBox& each : tracks)
-    longest = std::max(longest, trackDuration(file, each).get());
-  Field(file, movie, 2, 1).set(longest);
+    longest = std::max(longest, file.number(trackDuration(file, each)));
+  file.setNumber(file.timeIn(movie, 2, 1), longest);
 }
 
 }  // namespace spot::command

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "command/console.h"
-#include "command/media/source.h"
+#include "command/media/caps.h"
 #include "command/media/tags.h"
 
 namespace spot::command {
@@ -19,25 +19,6 @@ using Format = GstVideoFormatInfo;
 
 const char* padFor(const Container& container, const Codec& codec) {
   return container.padFor(CapsPtr(gst_caps_from_string(codec.caps)).get());
-}
-
-const Codec& chooseCodec(const Media& media, const Container& container, const Encoding& encoding,
-                         std::vector<std::string>& changes) {
-  if (!encoding.codec.empty()) {
-    const Codec& codec = Codec::called(encoding.codec);
-    if (!padFor(container, codec)) {
-      throw Error(Error::Kind::Setting, std::string(codec.name) + " does not go into " +
-                                            container.extensions +
-                                            ". Choose another codec or name.");
-    }
-    return codec;
-  }
-  const GstCaps* source = media.streams.front().caps.get();
-  if (const Codec* own = Codec::of(source); own && padFor(container, *own))
-    return *own;
-  if (media.isFile)
-    changes.push_back("the video goes from " + codecName(source) + " to " + container.codec);
-  return Codec::called(container.codec);
 }
 
 /// How many pixels share a sample of colour, as a power of 2.
@@ -71,12 +52,55 @@ std::vector<const Format*> formatsOf(const Codec& codec) {
   return formats;
 }
 
+const Format& nearestFormat(const Format& source, const Codec& codec) {
+  return *std::ranges::min(formatsOf(codec), {},
+                           [&](const Format* format) { return distance(source, *format); });
+}
+
+/// libav's encoders tell what sizes and rates they refuse only when they are offered them.
+bool canCode(const Codec& codec, GstVideoInfo pictures) {
+  if (!g_str_has_prefix(codec.encoder, "avenc_"))
+    return true;
+  pictures.finfo = &nearestFormat(*pictures.finfo, codec);
+  const ElementPtr encoder = makeElement(codec.encoder);
+  GstPad* pad = padOf(encoder.get(), "sink");
+  gst_element_set_state(encoder.get(), GST_STATE_PAUSED);
+  gst_pad_send_event(pad, gst_event_new_stream_start("trial"));
+  const bool taken =
+      gst_pad_send_event(pad, gst_event_new_caps(CapsPtr(gst_video_info_to_caps(&pictures)).get()));
+  gst_element_set_state(encoder.get(), GST_STATE_NULL);
+  return taken;
+}
+
+const Codec& chooseCodec(const Media& media, const Container& container, const Encoding& encoding,
+                         std::vector<std::string>& changes) {
+  if (!encoding.codec.empty()) {
+    const Codec& codec = Codec::called(encoding.codec);
+    if (!padFor(container, codec)) {
+      throw Error(Error::Kind::Setting, std::string(codec.name) + " does not go into " +
+                                            container.extensions +
+                                            ". Choose another codec or name.");
+    }
+    if (!canCode(codec, media.info)) {
+      throw Error(Error::Kind::Setting, std::string("This GStreamer's ") + codec.encoder +
+                                            " cannot code these pictures. Choose another codec.");
+    }
+    return codec;
+  }
+  const GstCaps* source = media.streams.front().caps.get();
+  if (const Codec* own = Codec::of(source);
+      own && padFor(container, *own) && canCode(*own, media.info))
+    return *own;
+  if (media.isFile)
+    changes.push_back("the video goes from " + codecName(source) + " to " + container.codec);
+  return Codec::called(container.codec);
+}
+
 const Format& chooseFormat(const Media& media, const Codec& codec, const Encoding& encoding,
                            std::vector<std::string>& changes) {
-  const std::vector<const Format*> formats = formatsOf(codec);
   if (!encoding.pixelFormat.empty()) {
     std::vector<std::string> names;
-    for (const Format* format : formats) {
+    for (const Format* format : formatsOf(codec)) {
       if (sameWord(format->name, encoding.pixelFormat))
         return *format;
       names.emplace_back(format->name);
@@ -88,8 +112,7 @@ const Format& chooseFormat(const Media& media, const Codec& codec, const Encodin
   // A camera's format says nothing of what its file should be, and every player takes I420.
   const Format& source =
       media.isFile ? *media.info.finfo : *gst_video_format_get_info(GST_VIDEO_FORMAT_I420);
-  const Format& chosen = *std::ranges::min(
-      formats, {}, [&](const Format* format) { return distance(source, *format); });
+  const Format& chosen = nearestFormat(source, codec);
   if (chosen.depth[0] < source.depth[0]) {
     changes.push_back("the depth goes from " + std::to_string(source.depth[0]) + " to " +
                       std::to_string(chosen.depth[0]) + " bits");
@@ -118,22 +141,26 @@ double bitRateFor(const Media& media, const Codec& codec) {
   return std::max(all - others, all / 4);
 }
 
-/// Subsampled colour needs whole samples.
-CapsPtr fitted(const GstCaps* caps, const Format& format) {
-  GstVideoInfo info;
-  gst_video_info_from_caps(&info, caps);
+Size codedSize(const GstVideoInfo& info, const Codec& codec, const Format& format) {
+  if (!codec.needsWholeSamples)
+    return {info.width, info.height};
   const auto whole = [](int side, guint shift) { return std::max(side >> shift, 1) << shift; };
-  return CapsPtr(gst_caps_new_simple(
-      "video/x-raw", "format", G_TYPE_STRING, format.name, "width", G_TYPE_INT,
-      whole(info.width, format.w_sub[1]), "height", G_TYPE_INT, whole(info.height, format.h_sub[1]),
-      "pixel-aspect-ratio", GST_TYPE_FRACTION, info.par_n, info.par_d, nullptr));
+  return {whole(info.width, format.w_sub[1]),
+          whole(info.height, format.h_sub[1] + GST_VIDEO_INFO_IS_INTERLACED(&info))};
 }
 
 /// A chain may change the size, so that is known only from the first picture's caps.
-void keepToFirstSize(GstPad* pad, GstElement* filter, const Format& format) {
-  changeCaps(pad, [filter, &format, first = true](GstCaps* caps) mutable {
-    if (std::exchange(first, false))
-      g_object_set(filter, "caps", fitted(caps, format).get(), nullptr);
+void keepToFirstSize(GstPad* pad, GstElement* filter, const Codec& codec, const Format& format) {
+  changeCaps(pad, [filter, &codec, &format, first = true](GstCaps* caps) mutable {
+    GstVideoInfo info;
+    if (!std::exchange(first, false) || !gst_video_info_from_caps(&info, caps))
+      return;
+    const Size size = codedSize(info, codec, format);
+    const CapsPtr fixed(gst_caps_new_simple("video/x-raw", "format", G_TYPE_STRING, format.name,
+                                            "width", G_TYPE_INT, size.width, "height", G_TYPE_INT,
+                                            size.height, "pixel-aspect-ratio", GST_TYPE_FRACTION,
+                                            info.par_n, info.par_d, nullptr));
+    g_object_set(filter, "caps", fixed.get(), nullptr);
   });
 }
 
@@ -141,9 +168,8 @@ void keepToFirstSize(GstPad* pad, GstElement* filter, const Format& format) {
 bool colorIsGuessed(const Media& media) {
   GstVideoInfo guess;
   gst_video_info_set_format(&guess, media.info.finfo->format, media.info.width, media.info.height);
-  return GST_VIDEO_INFO_IS_YUV(&guess) &&
-         !gst_structure_has_field(gst_caps_get_structure(media.streams.front().caps.get(), 0),
-                                  "colorimetry") &&
+  const GstVideoColorimetry stated = colorimetryOf(media.streams.front().caps.get());
+  return GST_VIDEO_INFO_IS_YUV(&guess) && stated.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN &&
          gst_video_colorimetry_is_equal(&guess.colorimetry, &media.info.colorimetry);
 }
 
@@ -154,12 +180,23 @@ void withholdColor(GstElement* encoder, const GstVideoInfo& source) {
       source.colorimetry.range,
       source.height > 576 ? GST_VIDEO_COLOR_MATRIX_BT709 : GST_VIDEO_COLOR_MATRIX_BT601,
       GST_VIDEO_TRANSFER_UNKNOWN, GST_VIDEO_COLOR_PRIMARIES_UNKNOWN};
-  changeCaps(padOf(encoder, "sink"), [least](GstCaps* caps) {
-    g_autofree char* text = gst_video_colorimetry_to_string(&least);
-    gst_caps_set_simple(caps, "colorimetry", G_TYPE_STRING, text, nullptr);
-  });
+  changeCaps(padOf(encoder, "sink"), [least](GstCaps* caps) { setColorimetry(caps, least); });
   changeCaps(padOf(encoder, "src"), [](GstCaps* caps) {
     gst_structure_remove_field(gst_caps_get_structure(caps, 0), "colorimetry");
+  });
+}
+
+/// Decoders give the order of fields on each picture, but encoders take it from the caps.
+void stateFieldOrder(GstElement* encoder, const GstVideoInfo& source) {
+  changeCaps(padOf(encoder, "sink"), [order = GST_VIDEO_INFO_FIELD_ORDER(&source)](GstCaps* caps) {
+    if (matches(caps, "video/x-raw,interlace-mode=progressive"))
+      return;
+    if (order == GST_VIDEO_FIELD_ORDER_UNKNOWN) {
+      gst_caps_set_simple(caps, "interlace-mode", G_TYPE_STRING, "progressive", nullptr);
+    } else {
+      gst_caps_set_simple(caps, "interlace-mode", G_TYPE_STRING, "interleaved", "field-order",
+                          G_TYPE_STRING, gst_video_field_order_to_string(order), nullptr);
+    }
   });
 }
 
@@ -172,6 +209,9 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
   if (encoding.bitRate > 0 && codec.bitsPerPixel == 0)
     throw Error(Error::Kind::Setting,
                 std::string(codec.name) + " takes no --bitrate. Leave it out, or give --codec.");
+  if (codedSize(media.info, codec, format) != media.size())
+    changes.push_back(std::string("the picture shrinks a little, to a size that ") + codec.name +
+                      " allows");
   const bool guessed = colorIsGuessed(media);
   const Target target{gst_caps_get_structure(media.streams.front().caps.get(), 0),
                       &format,
@@ -188,7 +228,8 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
   GstElement* encoder = childOf(bin.get(), "encoder");
   setProperties(encoder, encoding.encoderSettings);
   withholdTags(padOf(encoder, "sink"));
-  keepToFirstSize(padOf(bin.get(), "sink"), childOf(bin.get(), "fit"), format);
+  keepToFirstSize(padOf(bin.get(), "sink"), childOf(bin.get(), "fit"), codec, format);
+  stateFieldOrder(encoder, media.info);
   if (guessed)
     withholdColor(encoder, media.info);
 }

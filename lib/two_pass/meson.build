@@ -2,6 +2,7 @@ two_pass_dep = declare_dependency(
   dependencies: [formats_dep, identity_dep, tracking_dep],
   link_with: static_library('two_pass',
     'analysis.cpp',
+    'cast.cpp',
     'completion.cpp',
     'extension.cpp',
     'face_segments.cpp',

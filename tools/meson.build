@@ -23,6 +23,7 @@ if get_option('plugins').allowed()
     'command/finder.cpp',
     'command/first_pass.cpp',
     'command/folder.cpp',
+    'command/hotspots.cpp',
     'command/interruption.cpp',
     'command/job.cpp',
     'command/label_check.cpp',
@@ -67,6 +68,7 @@ if get_option('plugins').allowed()
     dependency('pangocairo', include_type: 'system'),
   ]
   subdir('command/camera')
+  subdir('command/hotspots')
   # The command finds its libraries and its plugin from where it is, so an installation can be moved.
   libraries_from_programs = get_option('prefix') / get_option('libdir')
   if not import('fs').is_absolute(get_option('libdir')) and get_option('bindir') == 'bin'
@@ -78,7 +80,7 @@ if get_option('plugins').allowed()
       '-DSPOT_PLUGINS_FROM_PROGRAMS="@0@"'.format(libraries_from_programs / 'gstreamer-1.0'),
     ],
     dependencies: command_needs,
-    objects: plugin.extract_objects('overlay/typesetter.cpp'),
+    objects: plugin.extract_objects('identify/gallery_folder.cpp', 'overlay/typesetter.cpp', 'picturefile.cpp'),
     install: true,
     install_rpath: '$ORIGIN' / libraries_from_programs,
   )

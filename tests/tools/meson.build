@@ -14,9 +14,20 @@ test('array-install', find_program('array-install-test'),
   depends: installed_targets,
   suite: 'tools', timeout: 300)
 
-if get_option('plugins').allowed() and find_program('chromium', required: false).found()
-  test('hotspots', find_program('hotspots_test.py'),
-    depends: plugin,
-    env: {'GST_PLUGIN_PATH': meson.project_build_root() / 'plugins'},
-    suite: 'tools', timeout: 300)
+if get_option('plugins').allowed()
+  hotspots_tests = {'hotspots-command': 'hotspots_command_test.py'}
+  if find_program('chromium', required: false).found()
+    hotspots_tests += {'hotspots': 'hotspots_test.py'}
+  endif
+  foreach name, program : hotspots_tests
+    test(name, find_program(program),
+      depends: [plugin, spotter],
+      env: {
+        'G_DEBUG': 'fatal-criticals',
+        'PYTHONDONTWRITEBYTECODE': '1',
+        'SPOTTER': spotter.full_path(),
+        'SPOT_SAMPLES': get_option('samples'),
+      },
+      suite: 'tools', timeout: 300)
+  endforeach
 endif

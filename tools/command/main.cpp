@@ -19,8 +19,8 @@ enum ExitStatus { kDone = 0, kFailed = 1, kMisused = 2, kSignalled = 128 };
 
 std::vector<Subcommand> subcommands() {
   return {
-      redactSubcommand(),  peopleSubcommand(), trackSubcommand(),
-      reframeSubcommand(), renderSubcommand(), cameraSubcommand(),
+      redactSubcommand(), peopleSubcommand(),   trackSubcommand(),  reframeSubcommand(),
+      renderSubcommand(), hotspotsSubcommand(), cameraSubcommand(),
   };
 }
 

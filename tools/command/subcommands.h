@@ -10,6 +10,7 @@ Subcommand redactSubcommand();
 Subcommand peopleSubcommand();
 Subcommand trackSubcommand();
 Subcommand renderSubcommand();
+Subcommand hotspotsSubcommand();
 Subcommand cameraSubcommand();
 Subcommand reframeSubcommand();
 

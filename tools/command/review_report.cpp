@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "command/console.h"
 #include "command/decoded_footage.h"
+#include "command/media/caps.h"
 
 namespace spot::command {
 namespace {

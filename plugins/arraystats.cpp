@@ -3,6 +3,8 @@
 
 namespace spot::plugin {
 
+// Of the last frame. A turn is a target that was started or stepped, the line memories are the most
+// held at once, and the busy time is the instructions', in nanoseconds.
 void addArrayStats(GstStructure* stats, const linear_array::Engine::Cost& cost) {
   const linear_array::MachineConfig& machine = linear_array::Engine::kMachine;
   const linear_array::Counts& counts = cost.counts;

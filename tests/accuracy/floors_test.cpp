@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Floors under the plugin's accuracy. Each test prints its figures, which docs/benchmarks.md lists.
+// Floors under the plugin's accuracy, against regressions: the clips are too few and too easy to
+// say how accurate it is. Their labels are a model's, with straight lines between the labelled
+// frames.
 #include <gtest/gtest.h>
 
 #include <cstdio>

@@ -1,5 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Prints every accuracy figure for a folder of footage. docs/benchmarks.md gives its layout.
+// Prints every accuracy figure for a folder of footage, and skips what is absent. It drives the
+// plugin only through launch lines, so it can compare two builds. The folder has:
+//
+//   faces/*/       video.mp4, and faces.jsonl as spotexport writes it
+//   stills/        000.jpg and so on, and faces.jsonl; each is held for 13 frames, the last scored
+//   single/*/      video.mp4, and groundtruth.txt: x,y,width,height, or nan while out of view
+//   multi/*/       video.mp4 (not for PETS09-S2L1), and MOTChallenge's gt.txt and any det.txt
+//   background/*/  video.mp4, CDnet's masks in groundtruth.mkv, and any temporalROI.txt
+//   vehicles/      video.mp4
 #include <array>
 #include <cstdio>
 #include <filesystem>

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# Plots each cascade's speed-up for docs/cascades.md. From the top of the tree:
+# Plots each cascade's speed-up for docs/benchmarks.md. From the top of the tree:
 #   build/tests/benchmarks/cascade-benchmark --all CLIP... > avx512.txt
 #   build/tests/benchmarks/cascade-benchmark --all --avx2 CLIP... > avx2.txt
 #   gnuplot -c tests/benchmarks/cascades.gnuplot avx512.txt avx2.txt

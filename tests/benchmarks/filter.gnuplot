@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# Plots the paper's Figure 9a for docs/tracking-models.md. From the top of the tree, after a build:
+# Plots the paper's Figure 9a for docs/particle-filter.md. From the top of the tree, after a build:
 #   gnuplot -c tests/benchmarks/filter.gnuplot [FOLDER]
 
 set datafile separator ','

@@ -1,4 +1,4 @@
-scripts = {'demo': [], 'docs': [], 'reference': [element_reference]}
+scripts = {'demo': [], 'docs': spotter, 'reference': [element_reference]}
 # Programs that are not ours cannot load a sanitizer's build, and it does not fit a memory cap.
 if get_option('b_sanitize') == 'none'
   scripts += {'bad-input': [], 'installed': installed_targets}

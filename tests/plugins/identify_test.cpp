@@ -59,7 +59,8 @@ OwnedFrame frameWith(const std::vector<Actor>& actors) {
 }
 
 Scene sceneWith(const std::vector<Actor>& actors) {
-  Scene scene{kSize, {}, {}, false, false, {}};
+  Scene scene;
+  scene.size = kSize;
   for (const Actor& actor : actors)
     scene.objects.push_back({actor.box, "face", 0.9F, TrackId(actor.id), -1, actor.state});
   return scene;

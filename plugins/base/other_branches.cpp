@@ -78,7 +78,7 @@ struct TeeGuard {
     if (GST_IS_BUFFER(info->data)) {
       self.holding = true;
       GstBuffer* const buffer = GST_PAD_PROBE_INFO_BUFFER(info);
-      if (!canBeSpared(buffer, self.frames) && frameBytesAt(pad) > 0) {
+      if (!canBeSpared(buffer, self.frames->load()) && frameBytesAt(pad) > 0) {
         if (GstBuffer* copy = gst_buffer_copy_deep(buffer))
           gst_buffer_unref(GST_BUFFER(std::exchange(info->data, copy)));
       }
@@ -98,7 +98,7 @@ struct TeeGuard {
     return GST_PAD_PROBE_OK;
   }
 
-  guint frames = 0;
+  std::shared_ptr<const std::atomic<guint>> frames;
   bool holding = false;
   bool postponed = false;
 };
@@ -110,6 +110,7 @@ void OtherBranches::guardTees(GstPad* sinkPad, guint frames) {
       GstPadProbeType(GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_FLUSH |
                       GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM |
                       GST_PAD_PROBE_TYPE_PUSH);
+  *frames_ = frames;
   for (const ObjectPtr<GstElement>& element : elementsUpstream(sinkPad)) {
     if (!isA(element.get(), "tee"))
       continue;
@@ -117,7 +118,7 @@ void OtherBranches::guardTees(GstPad* sinkPad, guint frames) {
         probes_.emplace(gst_element_get_static_pad(element.get(), "sink"), 0);
     if (isNew) {
       entry->second =
-          gst_pad_add_probe(entry->first.get(), kSeen, TeeGuard::probe, new TeeGuard{frames},
+          gst_pad_add_probe(entry->first.get(), kSeen, TeeGuard::probe, new TeeGuard{frames_},
                             [](gpointer data) { delete static_cast<TeeGuard*>(data); });
     }
   }

@@ -4,7 +4,9 @@
 
 #include <gst/gst.h>
 
+#include <atomic>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "base/duration.h"
@@ -14,7 +16,7 @@ namespace spot::plugin {
 
 /// To show a frame, a branch that holds some needs the later ones too. The tee gives them to every
 /// branch, and the others must keep them until they are due, or the tee blocks for good. A default
-/// queue takes four frames of 1080p. For the streaming thread.
+/// queue takes four frames of 1080p. For the streaming thread, or while there is none.
 class OtherBranches {
  public:
   /// Raises the limits of the first queue on each other branch of each tee before `sinkPad`, by
@@ -36,6 +38,8 @@ class OtherBranches {
 
   std::map<ObjectPtr<GstPad>, Room> added_;     // By the queue's sink pad.
   std::map<ObjectPtr<GstPad>, gulong> probes_;  // By the tee's.
+  /// Shared with the probes, which run in the tees' threads.
+  std::shared_ptr<std::atomic<guint>> frames_ = std::make_shared<std::atomic<guint>>();
 };
 
 }  // namespace spot::plugin

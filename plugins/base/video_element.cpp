@@ -36,7 +36,16 @@ struct VideoElement::Hooks {
     return element.guard([&] {
       element.applySettings(true);
       element.start();
+      guardTees(element);
     });
+  }
+
+  /// Before any data flows, since a queue lets a tee run ahead of our caps; and again at the caps,
+  /// which give the frame rate.
+  static void guardTees(VideoElement& element) {
+    if (const Duration time = element.delay(); time > Duration::zero())
+      element.branches_.guardTees(element.transform()->sinkpad,
+                                  framesFor(time, element.format_.framePeriod()));
   }
 
   static gboolean stop(GstBaseTransform* transform) {
@@ -70,10 +79,7 @@ struct VideoElement::Hooks {
       element.format_.info = info;
       element.roomFor_ = 0;
       element.applySettings(false);
-      // Before the first frame, which a queue would let the tee run ahead of.
-      if (const Duration time = element.delay(); time > Duration::zero())
-        element.branches_.guardTees(transform->sinkpad,
-                                    framesFor(time, element.format_.framePeriod()));
+      guardTees(element);
       element.negotiated(output);
     });
   }

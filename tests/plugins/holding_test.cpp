@@ -17,7 +17,7 @@ using testing::SizeIs;
 
 constexpr int kFrames = 20;  // More than spoteffect holds.
 const std::string kHiding =
-    " t. ! queue ! spoteffect hold=600000000 ! fakesink name=hidden sync=true";
+    " t. ! queue name=late ! spoteffect hold=600000000 ! fakesink name=hidden sync=true";
 const std::string kPlain = " t. ! queue name=queue ! fakesink name=plain sync=true";
 
 std::string teeOf(Size size, int frames = kFrames) {
@@ -75,6 +75,15 @@ TEST(Tee, PrerollsThoughTheOtherSinkAsksForANewPool) {
     if (buffer->offset == 2)
       gst_pad_push_event(pad, gst_event_new_reconfigure());
   });
+  // The hiding branch's thread is slow to start, so the tee runs ahead of it.
+  g_autoptr(GstPad) late = gst_element_get_static_pad(pipeline["late"], "src");
+  gst_pad_add_probe(
+      late, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+      [](GstPad*, GstPadProbeInfo*, gpointer) {
+        g_usleep(100'000);
+        return GST_PAD_PROBE_REMOVE;
+      },
+      nullptr, nullptr);
   expectBothBranchesToPlay(pipeline, kStage);
 }
 

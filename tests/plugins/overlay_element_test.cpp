@@ -73,6 +73,21 @@ TEST(SpotOverlay, DrawsTheSameColorInEveryFormat) {
   }
 }
 
+TEST(SpotOverlay, DrawsWhiteAtTheReferenceLevelOfHdr) {
+  const Scratch scratch;
+  const std::string line = kBare + "picture=" + scratch.write("white.svg", kSquareSvg);
+  for (const auto& [colorimetry, level] :
+       {std::pair{"bt709", 940}, {"bt2100-hlg", 721}, {"bt2100-pq", 572}}) {
+    const std::string caps = videoCaps(kStage, "I420_10LE") + ",colorimetry=" + colorimetry;
+    Harness harness(line, caps);
+    ASSERT_EQ(harness.push(blankBuffer(caps), kOneFace), GST_FLOW_OK) << harness.error();
+    guint16 luma = 0;
+    gst_buffer_extract(harness.pull().get(), sizeof luma * (110 * kStage.width + 130), &luma,
+                       sizeof luma);
+    EXPECT_EQ(luma, level) << colorimetry;
+  }
+}
+
 TEST(SpotOverlay, DrawsABoxWithItsLabelAbove) {
   EXPECT_EQ(paintedBy("spotoverlay draw-labels=false"), (Box{101, 81, 58, 58}));
   EXPECT_LT(paintedBy("spotoverlay").y, 70);

@@ -14,3 +14,9 @@ usage() {
   sed -n '3,/^[^#]/{/shellcheck/d;s/^# \?//p}' "$0" >&2
   exit 2
 }
+
+# property NAME VALUE: one setting for a launch line, whatever characters the value holds.
+property() {
+  local value=${2//\\/\\\\}
+  printf '%s="%s"' "$1" "${value//\"/\\\"}"
+}

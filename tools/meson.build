@@ -17,43 +17,21 @@ if get_option('plugins').allowed()
   command_sources = [
     'command/camera.cpp',
     'command/console.cpp',
-    'command/contact_sheet.cpp',
-    'command/decoded_footage.cpp',
     'command/elements.cpp',
     'command/finder.cpp',
-    'command/first_pass.cpp',
-    'command/folder.cpp',
     'command/hotspots.cpp',
     'command/interruption.cpp',
     'command/job.cpp',
     'command/label_check.cpp',
     'command/main.cpp',
     'command/manual.cpp',
-    'command/media/binary_file.cpp',
-    'command/media/caps.cpp',
-    'command/media/carried_streams.cpp',
-    'command/media/codecs.cpp',
-    'command/media/containers.cpp',
-    'command/media/destination.cpp',
-    'command/media/encoding.cpp',
-    'command/media/file_layout.cpp',
-    'command/media/media.cpp',
-    'command/media/photograph.cpp',
-    'command/media/source.cpp',
-    'command/media/tags.cpp',
-    'command/media/timing.cpp',
-    'command/media/video_encoder.cpp',
     'command/output_file.cpp',
     'command/passwords.cpp',
     'command/people.cpp',
     'command/pipeline.cpp',
     'command/redact.cpp',
-    'command/redact_file.cpp',
-    'command/redact_request.cpp',
     'command/reframe.cpp',
     'command/render.cpp',
-    'command/review_report.cpp',
-    'command/sparing.cpp',
     'command/subcommand.cpp',
     'command/track.cpp',
   ]
@@ -69,6 +47,8 @@ if get_option('plugins').allowed()
   ]
   subdir('command/camera')
   subdir('command/hotspots')
+  subdir('command/media')
+  subdir('command/redact')
   # The command finds its libraries and its plugin from where it is, so an installation can be moved.
   libraries_from_programs = get_option('prefix') / get_option('libdir')
   if not import('fs').is_absolute(get_option('libdir')) and get_option('bindir') == 'bin'

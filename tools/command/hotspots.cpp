@@ -9,7 +9,7 @@
 #include "command/hotspots/site.h"
 #include "command/interruption.h"
 #include "command/job.h"
-#include "command/sparing.h"
+#include "command/redact/sparing.h"
 #include "command/subcommands.h"
 #include "formats/track_file.h"
 #include "identify/gallery_folder.h"

@@ -55,6 +55,8 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::commit() {
+  if (temporary_.empty())
+    return;
   // The name may have been taken meanwhile. Not every file system can test and rename in one step.
   if (renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE) != 0) {
     if (!force_ && taken(path_))

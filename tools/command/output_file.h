@@ -25,7 +25,7 @@ class OutputFile {
   /// Where to write. It exists, and has the same extension.
   const std::filesystem::path& temporary() const { return temporary_; }
 
-  /// Throws Error.
+  /// Does nothing a second time. Throws Error.
   void commit();
 
  private:

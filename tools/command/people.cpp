@@ -2,9 +2,9 @@
 #include <iostream>
 
 #include "base/error.h"
-#include "command/contact_sheet.h"
-#include "command/decoded_footage.h"
-#include "command/sparing.h"
+#include "command/redact/contact_sheet.h"
+#include "command/redact/decoded_footage.h"
+#include "command/redact/sparing.h"
 #include "command/subcommands.h"
 
 namespace spot::command {

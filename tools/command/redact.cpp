@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <filesystem>
 
-#include "command/folder.h"
-#include "command/redact_file.h"
+#include "command/redact/folder.h"
+#include "command/redact/one_file.h"
 #include "command/subcommands.h"
 
 namespace spot::command {

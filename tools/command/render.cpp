@@ -10,13 +10,12 @@
 namespace spot::command {
 namespace {
 
-/// As for gst-launch-1.0, a word that the shell kept whole is one property's value.
+/// A word that begins NAME= is one property, and the rest of it is the value, quotes and all.
 std::string launchLine(const std::vector<std::string>& words) {
   std::string line;
   for (const std::string& word : words) {
     const size_t value = word.find('=') + 1;
-    const bool setting =
-        g_regex_match_simple("^[\\w:-]+=(?!\".*\"$)", word.c_str(), G_REGEX_RAW, {});
+    const bool setting = g_regex_match_simple("^[\\w:-]+=", word.c_str(), G_REGEX_RAW, {});
     line.append(" ").append(setting ? word.substr(0, value) + launchValue(word.substr(value))
                                     : word);
   }

@@ -73,7 +73,13 @@ void track(const Arguments& arguments) {
   std::optional<Job> job;
   if (video)
     job.emplace(media, *video, encoding);
-  const Pass pass{.activity = "Tracking", .writes = true};
+  // What is to be kept in any case gets its name once it is open, and so outlasts a kill.
+  const auto keepEarly = [&](GstMessage* message) {
+    if (file && (media.partial || !media.isFile) &&
+        GST_MESSAGE_TYPE(message) == GST_MESSAGE_STREAM_START)
+      file->commit();
+  };
+  const Pass pass{.activity = "Tracking", .onMessage = keepEarly, .writes = true};
   const Outcome outcome = job ? job->run(chain.get(), pass) : analyse(media, chain.get(), pass);
   if (file)
     file->commit();

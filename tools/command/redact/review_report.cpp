@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/review_report.h"
+#include "command/redact/review_report.h"
 
 #include "base/error.h"
 #include "command/console.h"
-#include "command/decoded_footage.h"
 #include "command/media/caps.h"
+#include "command/redact/decoded_footage.h"
 
 namespace spot::command {
 namespace {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/contact_sheet.h"
+#include "command/redact/contact_sheet.h"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/decoded_footage.h"
+#include "command/redact/decoded_footage.h"
 
 #include <gst/app/gstappsink.h>
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "command/redact_request.h"
+#include "command/redact/request.h"
 
 namespace spot::command {
 

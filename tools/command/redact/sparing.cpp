@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/sparing.h"
+#include "command/redact/sparing.h"
 
 #include <charconv>
 
 #include "base/error.h"
 #include "base/words.h"
 #include "command/console.h"
-#include "command/decoded_footage.h"
 #include "command/media/photograph.h"
+#include "command/redact/decoded_footage.h"
 
 namespace spot::command {
 namespace {

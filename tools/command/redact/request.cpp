@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/redact_request.h"
+#include "command/redact/request.h"
 
 #include <charconv>
 
@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "command/console.h"
-#include "command/contact_sheet.h"
 #include "command/finder.h"
+#include "command/redact/contact_sheet.h"
 #include "two_pass/completion.h"
 
 namespace spot::command {

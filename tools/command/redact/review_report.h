@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "command/contact_sheet.h"
-#include "command/redact_request.h"
+#include "command/redact/contact_sheet.h"
+#include "command/redact/request.h"
 #include "two_pass/review.h"
 
 namespace spot::command {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "command/first_pass.h"
 #include "command/media/encoding.h"
-#include "command/sparing.h"
+#include "command/redact/first_pass.h"
+#include "command/redact/sparing.h"
 #include "scene/selection.h"
 
 namespace spot::command {

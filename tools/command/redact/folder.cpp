@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/folder.h"
+#include "command/redact/folder.h"
 
 #include <gio/gio.h>
 

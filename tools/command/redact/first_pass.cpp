@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/first_pass.h"
+#include "command/redact/first_pass.h"
 
 #include <fstream>
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "command/redact_file.h"
+#include "command/redact/one_file.h"
 
 #include <fstream>
 
 #include "base/error.h"
-#include "command/decoded_footage.h"
 #include "command/job.h"
-#include "command/review_report.h"
+#include "command/redact/decoded_footage.h"
+#include "command/redact/review_report.h"
 #include "two_pass/completion.h"
 
 namespace spot::command {

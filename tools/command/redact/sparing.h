@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "command/first_pass.h"
+#include "command/redact/first_pass.h"
 #include "two_pass/people.h"
 
 namespace spot::command {

@@ -1,0 +1,16 @@
+command_sources += files(
+  'binary_file.cpp',
+  'caps.cpp',
+  'carried_streams.cpp',
+  'codecs.cpp',
+  'containers.cpp',
+  'destination.cpp',
+  'encoding.cpp',
+  'file_layout.cpp',
+  'media.cpp',
+  'photograph.cpp',
+  'source.cpp',
+  'tags.cpp',
+  'timing.cpp',
+  'video_encoder.cpp',
+)

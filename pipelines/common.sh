@@ -20,3 +20,12 @@ property() {
   local value=${2//\\/\\\\}
   printf '%s="%s"' "$1" "${value//\"/\\\"}"
 }
+
+# require_video FILE: fails if it has none, for which a launch line would wait. Describes it in $streams.
+require_video() {
+  streams=$(gst-discoverer-1.0 --timeout=60 -- "$1" 2>&1) || true
+  if ! grep -qE '^ +video( #[0-9]+)?:' <<<"$streams"; then
+    printf 'Found no video in %s.\n%s\n' "$1" "$streams" >&2
+    exit 1
+  fi
+}

@@ -66,6 +66,13 @@ std::string whereToLook(GObject* element) {
   return " See 'gst-inspect-1.0 " + factoryOf(GST_ELEMENT(element)) + "'.";
 }
 
+std::string serialized(const std::string& text) {
+  g_auto(GValue) value = G_VALUE_INIT;
+  g_value_set_string(g_value_init(&value, G_TYPE_STRING), text.c_str());
+  g_autofree char* escaped = gst_value_serialize(&value);
+  return escaped;
+}
+
 }  // namespace
 
 void startGStreamer() {
@@ -106,8 +113,10 @@ ElementPtr makeChain(const std::string& description) {
 }
 
 std::string launchValue(const std::string& text) {
+  // What the parser has unquoted it then deserializes, and that gives these a meaning too.
+  const bool special = text.starts_with('"') || text == "NULL";
   std::string value = "\"";
-  for (const char c : text)
+  for (const char c : special ? serialized(text) : text)
     value.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
   return value + '"';
 }

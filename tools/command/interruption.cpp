@@ -17,6 +17,8 @@ void catchInterruptions() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // A limit on a file's size then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
   // nohup's choice stands.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
     sigaction(SIGHUP, &action, nullptr);

@@ -21,7 +21,8 @@ constexpr Duration kMostUndecoded = 500ms;
 GstElement* append(Pipeline& pipeline, GstElement* last, GstElement* next) {
   if (!GST_OBJECT_PARENT(next))
     pipeline.add(next);
-  if (!gst_element_link(last, next))
+  // Comparing caps would cost a photograph more than its decoding does.
+  if (!gst_element_link_pads_full(last, "src", next, "sink", GST_PAD_LINK_CHECK_HIERARCHY))
     throw Error(Error::Kind::Setting, "The chain must take video and give video.");
   return next;
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <algorithm>
 
+#include "base/error.h"
 #include "command/console.h"
 #include "command/finder.h"
 #include "command/job.h"
 #include "command/label_check.h"
+#include "command/media/caps.h"
 #include "command/subcommands.h"
 
 namespace spot::command {
@@ -37,11 +39,17 @@ void render(const Arguments& arguments) {
   if (choosesFinder(arguments) || !findsObjects(line))
     line = finderFor(arguments) + " !" + line;
   const ElementPtr chain = makeChain(line);
+  if (GstPad* end = padOf(chain.get(), "src"); end && !matches(capsOf(end).get(), "video/x-raw"))
+    throw Error(Error::Kind::Setting,
+                "The chain must give video. For tracks, use 'spotter track'.");
   const LabelCheck labels(chain.get());
 
   const Media media = openMedia(arguments.operands[0], arguments.has("partial"));
   Encoding encoding = Encoding::from(arguments);
   encoding.otherInputs = arguments.values("tracks");
+  // Any property may name a file that its element reads.
+  for (const std::string& word : words)
+    encoding.otherInputs.push_back(word.substr(word.find('=') + 1));
   Job job(media, arguments.operands[1], encoding);
   job.run(chain.get(), {"Rendering"});
   inform(job.summary());

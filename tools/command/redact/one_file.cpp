@@ -24,6 +24,15 @@ ElementPtr makeHidingChain(const std::string& finder, const RedactRequest& reque
   return chain;
 }
 
+/// A photograph has no next frame to follow anything into, so it gets the cheapest filter. A
+/// folder's photographs have a core each already.
+std::string finderForOnePass(const Media& media, const RedactRequest& request) {
+  if (!media.photograph)
+    return request.search.finder;
+  return request.search.finder + " track::model=color track::particles=1" +
+         (request.folder ? " n-threads=1" : "");
+}
+
 void checkBoxes(const std::vector<TypedBox>& boxes, const Media& media,
                 std::optional<Duration> length) {
   const Size size = mappingOf(media).pictureSize();
@@ -168,7 +177,7 @@ void redactFile(const std::string& input, const std::string& output, const Redac
   if (request.needsTwoPasses() || request.review || (media.isFile && !media.photograph))
     more = redactInTwoPasses(media, output, request, job);
   else
-    job.run(makeHidingChain(request.search.finder, request).get(), {"Redacting"});
+    job.run(makeHidingChain(finderForOnePass(media, request), request).get(), {"Redacting"});
   if (!request.folder)
     inform(job.summary() + more);
   else if (!more.empty())

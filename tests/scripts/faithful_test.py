@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """An output is like its source, and has nothing of it that could give someone away."""
 
+import shlex
 import struct
 import unittest
 import zlib
@@ -70,7 +71,9 @@ class Video(CommandCase):
             "tape.mp4": X264,
         }.items():
             with self.subTest(name):
-                self.ffmpeg(f"-i plain.mp4 -an -vf setfield=bff,setsar=8/9 -flags +ildct {codec} {name}")
+                self.ffmpeg(
+                    f"-i plain.mp4 -an -vf setfield=bff,setsar=8/9 -flags +ildct {codec} {name}"
+                )
                 self.spotter(f"redact {name} out-{name} {HIDE}")
                 entries = "frame=interlaced_frame,top_field_first:stream=sample_aspect_ratio"
                 output = self.probe(f"out-{name}", entries)
@@ -79,15 +82,19 @@ class Video(CommandCase):
                 self.assertEqual(output["streams"][0]["sample_aspect_ratio"], "8:9")
 
     def test_uneven_times_are_kept(self) -> None:
+        sparser = shlex.quote("select='lt(n,15)+eq(n,19)+eq(n,24)'")
         for kind in ("mp4", "mkv"):
             with self.subTest(kind):
-                self.redact(f"in.{kind}", f"-vf select='mod(n\\,7)-3' -fps_mode vfr {X264}")
+                self.redact(f"in.{kind}", f"-vf {sparser} -fps_mode vfr {X264}")
                 self.assertEqual(self.times(f"out.{kind}"), self.times(f"in.{kind}"))
 
     def test_the_size_is_near_the_sources(self) -> None:
-        self.ffmpeg(f"-i {SAMPLES}/vtest.avi -t 6 -s 384x288 {X264} yard.mp4")
-        self.spotter("redact yard.mp4 out.mp4 --tracks box.txt --hide 0:10,10,20,20")
-        self.assertLess(abs(len(self.read("out.mp4")) / len(self.read("yard.mp4")) - 1), 0.5)
+        for quality in (14, 21):
+            with self.subTest(quality):
+                self.ffmpeg(f"-i {SAMPLES}/vtest.avi -t 6 -s 384x288 {X264} -crf {quality} in.mp4")
+                self.spotter("redact in.mp4 out.mp4 --force --tracks box.txt")
+                ratio = len(self.read("out.mp4")) / len(self.read("in.mp4"))
+                self.assertAlmostEqual(ratio, 1, delta=0.5)
 
     def test_a_phones_video_plays_upright_and_others_boxes_are_as_shown(self) -> None:
         for angle in (90, 180, 270):
@@ -122,7 +129,9 @@ class Video(CommandCase):
 
     def test_unknown_sound_is_named(self) -> None:
         self.write("unknown.mp4", self.plain.replace(b"mp4a", b"apac", 1))
-        self.assertRegex(self.spotter(f"redact unknown.mp4 out.mp4 {HIDE}"), "sound track 1.*left out")
+        self.assertRegex(
+            self.spotter(f"redact unknown.mp4 out.mp4 {HIDE}"), "sound track 1.*left out"
+        )
 
     def test_another_container_names_what_changes(self) -> None:
         said = self.spotter(f"redact plain.mp4 out.webm {HIDE}")
@@ -142,7 +151,10 @@ class Video(CommandCase):
         box = f"{LEFT + 1},{TOP + 1},{SIDE},{SIDE}"
         for header, row in (
             ("", f"{{0}},1,{box},0.91,-1,-1,-1"),
-            ("x_min,y_min,x_max,y_max,class_id,confidence,tracker_id,frame_index", f"{corners},0,0.9,1,{{0}}"),
+            (
+                "x_min,y_min,x_max,y_max,class_id,confidence,tracker_id,frame_index",
+                f"{corners},0,0.9,1,{{0}}",
+            ),
             ("", f"{{1}},1,{box},1,1,1\n{{1}},2,100,90,60,30,0,7,1"),
         ):
             with self.subTest(row):
@@ -153,7 +165,9 @@ class Video(CommandCase):
 
     def test_no_tag_cover_or_second_video_is_kept(self) -> None:
         self.ffmpeg("-i plain.mp4 -frames:v 1 cover.jpg")
-        self.write("chapters.txt", f";FFMETADATA1\n[CHAPTER]\nSTART=0\nEND=500000000\ntitle={SECRET}\n")
+        self.write(
+            "chapters.txt", f";FFMETADATA1\n[CHAPTER]\nSTART=0\nEND=500000000\ntitle={SECRET}\n"
+        )
         tags = (
             f"-metadata title={SECRET} -metadata location=+12.3456+065.4321/ "
             f"-metadata creation_time=2001-02-03T04:05:06Z -metadata:s title={SECRET} "
@@ -161,14 +175,16 @@ class Video(CommandCase):
         )
         for name, recipe in {
             "cover.mp4": "-i cover.jpg -map 0 -map 1 -c copy -disposition:v:1 attached_pic",
-            "place.mov": f"-c copy -movflags use_metadata_tags -metadata com.apple.quicktime.author={SECRET}",
+            "place.mov": f"-c copy -movflags use_metadata_tags "
+            f"-metadata com.apple.quicktime.author={SECRET}",
             "angles.mp4": "-map 0:v -map 0 -c copy",
             "chapters.mp4": "-i chapters.txt -c copy",
-            "attached.mkv": "-i chapters.txt -c:a flac -attach cover.jpg -metadata:s:t mimetype=image/jpeg",
+            "attached.mkv": "-i chapters.txt -c:a flac -attach cover.jpg "
+            "-metadata:s:t mimetype=image/jpeg",
             "vorbis.mkv": "-c:v copy -c:a libvorbis",
             "opus.mkv": "-c:v copy -c:a libopus",
             "service.ts": f"-c copy -metadata service_name={SECRET}",
-            "note.mp4": f"-c copy -bsf:v h264_metadata=sei_user_data=086f3693-b7b3-4f2c-9653-21492feee5b8+{SECRET}",
+            "note.mp4": f"-c copy -bsf:v h264_metadata=sei_user_data={'1' * 32}+{SECRET}",
         }.items():
             with self.subTest(name):
                 self.redact(name, f"{recipe} {tags}")
@@ -194,6 +210,27 @@ class Photographs(CommandCase):
         self.assert_box_hidden("upright.jpg", "out.jpg")
         self.assertNotRegex(self.read("out.jpg"), f"Exif|{SECRET}".encode())
         self.assertEqual(self.read("out.jpg").count(b"\xff\xd8"), 1)
+
+    def test_a_jpeg_keeps_its_chroma_and_its_size(self) -> None:
+        for layout in ("yuvj420p", "yuvj422p", "yuvj444p"):
+            with self.subTest(layout):
+                self.ffmpeg(f"-i plain.mp4 -frames:v 1 -q:v 9 -huffman 0 -pix_fmt {layout} in.jpg")
+                self.spotter(f"redact in.jpg out.jpg --force {HIDE}")
+                self.assert_box_hidden("in.jpg", "out.jpg")
+                self.assertEqual(self.probe("out.jpg")["streams"][0]["pix_fmt"], layout)
+                self.assertAlmostEqual(
+                    len(self.read("out.jpg")) / len(self.read("in.jpg")), 1, delta=0.15
+                )
+
+    def test_a_colour_profile_is_kept(self) -> None:
+        profile = struct.pack(">I12x4s112x", 132, b"RGB ")
+        segment = (
+            b"\xff\xe2" + struct.pack(">H", len(profile) + 16) + b"ICC_PROFILE\0\1\1" + profile
+        )
+        jpeg = self.ffmpeg("-i plain.mp4 -frames:v 1 -f mjpeg -")
+        self.write("in.jpg", jpeg[:2] + segment + jpeg[2:])
+        self.spotter(f"redact in.jpg out.jpg {HIDE}")
+        self.assertIn(segment, self.read("out.jpg"))
 
     def test_a_png_is_exact_outside_the_mask_and_loses_its_text(self) -> None:
         png = self.ffmpeg("-i plain.mp4 -frames:v 1 -pix_fmt rgba -c:v png -f image2pipe -")

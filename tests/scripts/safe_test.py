@@ -89,7 +89,11 @@ class Outputs(CommandCase):
     def test_a_disk_that_fills_leaves_no_output(self) -> None:
         self.ffmpeg("-i plain.mp4 -frames:v 1 plain.png")
         before = self.files()
-        for source, output in ("plain.mp4", "out.mp4"), ("plain.mp4", "out.mkv"), ("plain.png", "out.png"):
+        for source, output in (
+            ("plain.mp4", "out.mp4"),
+            ("plain.mp4", "out.mkv"),
+            ("plain.png", "out.png"),
+        ):
             with self.subTest(output):
                 words = ["render", source, output, "--tracks=box.txt", "spotoverlay"]
                 done = self.execute("prlimit", "--fsize=4000", SPOTTER, *words)
@@ -98,7 +102,9 @@ class Outputs(CommandCase):
     def test_a_terminal_gets_a_bar(self) -> None:
         terminal, stderr = pty.openpty()
         slowly = ["--tracks=box.txt", "identity", "sleep-time=60000"]
-        with subprocess.Popen([SPOTTER, "render", "plain.mp4", "out.mp4", *slowly], cwd=self.folder, stderr=stderr):
+        with subprocess.Popen(
+            [SPOTTER, "render", "plain.mp4", "out.mp4", *slowly], cwd=self.folder, stderr=stderr
+        ):
             os.close(stderr)
             shown = b""
             with suppress(OSError), open(terminal, "rb", buffering=0) as screen:

@@ -15,6 +15,8 @@ namespace {
 constexpr double kHeadroom = 1.25;
 /// Encoders that hold a quality may spend this much of the source's mean rate on a hard passage.
 constexpr double kPeak = 2;
+/// A camera's own file has more. With fewer, fine coding would only keep the first coding's faults.
+constexpr double kRichBitsPerPixel = 0.15;
 
 std::string whole(double value, double most = 2e9) {
   return std::to_string(long(std::clamp(value, 1.0, most)));
@@ -26,13 +28,17 @@ double meanRate(const Target& target) {
 
 std::string keyInterval(const Target& target) { return whole(4 * target.frameRate, 250); }
 
+/// With the macroblock tree, which it would leave out, this preset gives veryfast's quality for the
+/// bits, or nearly, in half the time.
 std::string x264(const Target& target) {
   const std::string common =
-      "speed-preset=veryfast vbv-buf-capacity=2000 key-int-max=" + keyInterval(target) +
-      (target.needsDescription ? "" : " insert-vui=false");
-  return common + (target.fixedBitRate ? " bitrate=" + whole(target.bitRate / 1e3)
-                                       : " pass=qual quantizer=18 bitrate=" +
-                                             whole(kPeak * target.bitRate / 1e3, 2e6));
+      "speed-preset=superfast mb-tree=true rc-lookahead=10 vbv-buf-capacity=2000 key-int-max=" +
+      keyInterval(target) + (target.needsDescription ? "" : " insert-vui=false");
+  if (target.fixedBitRate)
+    return common + " bitrate=" + whole(target.bitRate / 1e3);
+  const bool rich = target.bitRate / target.frameRate / target.pixels > kRichBitsPerPixel;
+  return common + " pass=qual quantizer=" + (rich ? "18" : "21") +
+         " bitrate=" + whole(kPeak * target.bitRate / 1e3, 2e6);
 }
 
 std::string x265(const Target& target) {

@@ -12,6 +12,7 @@ namespace spot::command {
 struct Target {
   const GstStructure* source;  ///< The caps of the stream that it replaces.
   const GstVideoFormatInfo* format;
+  double pixels;  ///< In a frame.
   double frameRate;
   /// Per second: the user's, or else what would make a file of the source's size.
   double bitRate;

@@ -5,6 +5,7 @@
 
 #include <list>
 #include <map>
+#include <optional>
 
 #include "base/error.h"
 #include "command/console.h"
@@ -64,6 +65,8 @@ class VideoFile : public Destination {
         carried_(carryStreams(media, container, encoding, changes)) {
     if (media.layout.isMatroska)
       keepMatroskaTimes(padOf(video_.bin.get(), "sink"));
+    if (container.hasEditLists)
+      ending_.emplace(padOf(video_.bin.get(), "src"));
     for (size_t i = 0; i < carried_.size(); ++i) {
       GstElement* bin = carried_[i].bin.get();
       if (media.layout.isMatroska)
@@ -93,6 +96,8 @@ class VideoFile : public Destination {
   }
 
   void finish() override {
+    if (ending_)
+      ending_->writeEditList(path_);
     for (const Priming& priming : primings_)
       priming.writeEditList(path_);
   }
@@ -115,6 +120,7 @@ class VideoFile : public Destination {
   ElementPtr muxer_;
   VideoEncoder video_;
   std::vector<CarriedStream> carried_;
+  std::optional<Ending> ending_;
   std::list<Priming> primings_;
   std::map<StreamId, GstElement*> inputs_;
 };

@@ -7,6 +7,7 @@ command_sources += files(
   'destination.cpp',
   'encoding.cpp',
   'file_layout.cpp',
+  'jpeg.cpp',
   'media.cpp',
   'photograph.cpp',
   'source.cpp',
@@ -14,3 +15,4 @@ command_sources += files(
   'timing.cpp',
   'video_encoder.cpp',
 )
+command_needs += dependency('libjpeg', include_type: 'system')

@@ -4,7 +4,6 @@
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 #include <algorithm>
-#include <numeric>
 #include <string_view>
 
 #include "base/duration.h"
@@ -20,7 +19,6 @@ using plugin::ObjectPtr;
 using namespace std::string_view_literals;
 
 constexpr int kLongestSide = 16384;
-constexpr int kDefaultQuality = 92;
 
 [[noreturn]] void refuse(const fs::path& path, const std::string& cause) {
   throw Error(Error::Kind::File, "Cannot read " + shown(path) + ": " + cause + ".");
@@ -46,37 +44,6 @@ GdkPixbufFormat* writerFor(const fs::path& path) {
   return nullptr;
 }
 
-struct JpegHeaders {
-  int quality = kDefaultQuality;
-  bool whole =
-      false;  ///< libjpeg makes the rest of a file that is cut short grey, and says nothing.
-};
-
-/// The setting at which libjpeg's luma table is as coarse as `table`. Coded again at that, what was
-/// not changed loses little, and the size stays.
-int qualityOf(std::string_view table) {
-  constexpr double kSumAtQuality50 = 3688;
-  const double scale = std::accumulate(table.begin(), table.end(), 0,
-                                       [](int sum, char step) { return sum + uint8_t(step); }) /
-                       kSumAtQuality50;
-  return std::clamp(int(100.5 - 50 * scale), 75, 100);
-}
-
-JpegHeaders readJpegHeaders(std::string_view file) {
-  constexpr uint8_t kTables = 0xDB;
-  constexpr uint8_t kScan = 0xDA;
-  JpegHeaders headers;
-  const auto byte = [&](size_t at) { return uint8_t(file[at]); };
-  size_t at = 2;
-  for (; at + 5 < file.size() && byte(at) == 0xFF && byte(at + 1) != kScan;
-       at += 2 + (byte(at + 2) << 8 | byte(at + 3))) {
-    if (byte(at + 1) == kTables && byte(at + 4) == 0)
-      headers.quality = qualityOf(file.substr(at + 5, 64));
-  }
-  headers.whole = file.find("\xFF\xD9", at) != std::string_view::npos;
-  return headers;
-}
-
 std::vector<std::string> extrasOf(std::string_view file, GdkPixbuf* pixbuf) {
   constexpr size_t kPngDepth = 24;
   const bool png = file.starts_with("\x89PNG") && file.size() > kPngDepth;
@@ -98,7 +65,9 @@ std::string rgbProfileOf(GdkPixbuf* pixbuf) {
   const char* encoded = gdk_pixbuf_get_option(pixbuf, "icc-profile");
   gsize size = 0;
   g_autofree guchar* profile = encoded ? g_base64_decode(encoded, &size) : nullptr;
-  return size >= kHeaderSize && memcmp(profile + kColorSpace, "RGB ", 4) == 0 ? encoded : "";
+  return size >= kHeaderSize && memcmp(profile + kColorSpace, "RGB ", 4) == 0
+             ? std::string(profile, profile + size)
+             : "";
 }
 
 plugin::SamplePtr sampleOf(GdkPixbuf* pixbuf, const GstVideoInfo& info) {
@@ -112,6 +81,24 @@ plugin::SamplePtr sampleOf(GdkPixbuf* pixbuf, const GstVideoInfo& info) {
   GST_BUFFER_DURATION(buffer.get()) = kNominalFramePeriod.count();
   const plugin::CapsPtr caps(gst_video_info_to_caps(&info));
   return plugin::SamplePtr(gst_sample_new(buffer.get(), caps.get(), nullptr, nullptr));
+}
+
+void save(const GstVideoFrame& frame, const std::string& profile, GdkPixbufFormat* format,
+          const fs::path& path) {
+  const ObjectPtr<GdkPixbuf> pixbuf(gdk_pixbuf_new_from_data(
+      GST_VIDEO_FRAME_COMP_DATA(&frame, 0), GDK_COLORSPACE_RGB,
+      GST_VIDEO_INFO_HAS_ALPHA(&frame.info), 8, frame.info.width, frame.info.height,
+      GST_VIDEO_FRAME_PLANE_STRIDE(&frame, 0), nullptr, nullptr));
+  g_autofree char* name = gdk_pixbuf_format_get_name(format);
+  g_autofree char* encoded =
+      g_base64_encode(reinterpret_cast<const guchar*>(profile.data()), profile.size());
+  const char* key = "icc-profile";
+  const bool withProfile =
+      !profile.empty() && gdk_pixbuf_format_is_save_option_supported(format, key);
+  g_autoptr(GError) error = nullptr;
+  if (!gdk_pixbuf_save(pixbuf.get(), path.c_str(), name, &error, withProfile ? key : nullptr,
+                       encoded, nullptr))
+    throw Error(Error::Kind::File, error ? error->message : "no cause is given.");
 }
 
 }  // namespace
@@ -132,9 +119,8 @@ std::shared_ptr<const Photograph> Photograph::read(const fs::path& path) {
   if (!stored)
     refuse(path, error ? error->message : "it is damaged");
   const std::string_view file(g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped));
-  const JpegHeaders jpeg =
-      file.starts_with("\xFF\xD8") ? readJpegHeaders(file) : JpegHeaders{.whole = true};
-  if (!jpeg.whole)
+  const JpegCoding jpeg = file.starts_with("\xFF\xD8") ? JpegCoding(file) : JpegCoding();
+  if (jpeg.cutShort())
     refuse(path, "it is cut short");
 
   const ObjectPtr<GdkPixbuf> upright(gdk_pixbuf_apply_embedded_orientation(stored.get()));
@@ -148,7 +134,7 @@ std::shared_ptr<const Photograph> Photograph::read(const fs::path& path) {
   photograph->sample_ = sampleOf(upright.get(), photograph->info_);
   photograph->extras_ = extrasOf(file, stored.get());
   photograph->profile_ = rgbProfileOf(stored.get());
-  photograph->quality_ = jpeg.quality;
+  photograph->jpeg_ = jpeg;
   return photograph;
 }
 
@@ -160,32 +146,18 @@ void Photograph::write(GstSample* result, const fs::path& path) const {
   if (!result || !gst_video_info_from_caps(&info, gst_sample_get_caps(result)) ||
       !gst_video_frame_map(&frame, &info, gst_sample_get_buffer(result), GST_MAP_READ))
     throw Error(Error::Kind::Stream, "The chain gave no picture.");
-  const ObjectPtr<GdkPixbuf> pixbuf(gdk_pixbuf_new_from_data(
-      GST_VIDEO_FRAME_COMP_DATA(&frame, 0), GDK_COLORSPACE_RGB, GST_VIDEO_INFO_HAS_ALPHA(&info), 8,
-      info.width, info.height, GST_VIDEO_FRAME_PLANE_STRIDE(&frame, 0), nullptr, nullptr));
-
+  const std::unique_ptr<GstVideoFrame, void (*)(GstVideoFrame*)> mapped(&frame,
+                                                                        gst_video_frame_unmap);
   GdkPixbufFormat* format = writerFor(path);
   g_autofree char* name = gdk_pixbuf_format_get_name(format);
-  const std::string quality = std::to_string(quality_);
-  std::vector<const char*> keys;
-  std::vector<const char*> values;
-  const auto option = [&](const char* key, const char* value) {
-    if (*value && gdk_pixbuf_format_is_save_option_supported(format, key)) {
-      keys.push_back(key);
-      values.push_back(value);
-    }
-  };
-  option("quality", quality.c_str());
-  option("icc-profile", profile_.c_str());
-  keys.push_back(nullptr);
-  values.push_back(nullptr);
-  g_autoptr(GError) error = nullptr;
-  const bool saved =
-      gdk_pixbuf_savev(pixbuf.get(), path.c_str(), name, const_cast<char**>(keys.data()),
-                       const_cast<char**>(values.data()), &error);
-  gst_video_frame_unmap(&frame);
-  if (!saved)
-    throw Error(Error::Kind::File, std::string("Cannot write the picture: ") + error->message);
+  try {
+    if (name == "jpeg"sv)
+      jpeg_.write(frame, profile_, path);
+    else
+      save(frame, profile_, format, path);
+  } catch (const Error& error) {
+    throw Error(Error::Kind::File, std::string("Cannot write the picture: ") + error.what());
+  }
 }
 
 }  // namespace spot::command

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/owned.h"
+#include "command/media/jpeg.h"
 
 namespace spot::command {
 
@@ -34,8 +35,8 @@ class Photograph {
   GstVideoInfo info_{};
   plugin::SamplePtr sample_;
   std::vector<std::string> extras_;
-  std::string profile_;  ///< In Base64.
-  int quality_ = 0;
+  std::string profile_;
+  JpegCoding jpeg_;
 };
 
 }  // namespace spot::command

@@ -12,15 +12,58 @@ namespace {
 /// A stream that starts later is a piece of a longer recording, and is better begun at 0.
 constexpr GstClockTime kLatestStart = GST_SECOND;
 
-/// In the time scale of a movie's or a medium's header.
-uint64_t ticksOf(Duration time, BinaryFile& file, const IsoBox& header) {
-  const uint64_t scale = file.number(file.timeIn(header, 2, 0).offset, 4);
-  return gst_util_uint64_scale_round(time.count(), scale, GST_SECOND);
-}
+/// The one edit of a finished file's track that is not empty.
+class Edit {
+ public:
+  Edit(const std::filesystem::path& path, size_t track)
+      : file_(path, std::ios::in | std::ios::out),
+        movie_(file_.boxesAt(file_.root(), {"moov", "mvhd"}).at(0)),
+        tracks_(file_.boxesAt(file_.root(), {"moov", "trak"})),
+        track_(tracks_.at(track)),
+        list_(file_.boxesAt(track_, {"edts", "elst"}).at(0)),
+        count_(file_.number(list_.begin + 4, 4)) {}
 
-IsoField trackDuration(BinaryFile& file, const IsoBox& track) {
-  return file.timeIn(file.boxesAt(track, {"tkhd"}).at(0), 2, 2);
-}
+  void skip(Duration start) {
+    file_.setNumber(field(1), ticksOf(start, file_.boxesAt(track_, {"mdia", "mdhd"}).at(0)));
+    const uint64_t whole = file_.number(field(0));
+    setLength(whole - std::min(ticksOf(start, movie_), whole));
+  }
+
+  void lastAtLeast(Duration length) {
+    setLength(std::max(file_.number(field(0)), ticksOf(length, movie_)));
+  }
+
+ private:
+  /// Its length is 0, and its start in the medium 1.
+  IsoField field(size_t index) { return file_.timeIn(list_, 2 * (count_ - 1) + index, count_); }
+
+  IsoField durationOf(const IsoBox& track) {
+    return file_.timeIn(file_.boxesAt(track, {"tkhd"}).at(0), 2, 2);
+  }
+
+  /// In the time scale of a movie's or a medium's header.
+  uint64_t ticksOf(Duration time, const IsoBox& header) {
+    const uint64_t scale = file_.number(file_.timeIn(header, 2, 0).offset, 4);
+    return gst_util_uint64_scale_round(time.count(), scale, GST_SECOND);
+  }
+
+  void setLength(uint64_t ticks) {
+    const uint64_t delay = count_ > 1 ? file_.number(file_.timeIn(list_, 0, 1)) : 0;
+    file_.setNumber(field(0), ticks);
+    file_.setNumber(durationOf(track_), delay + ticks);
+    uint64_t longest = 0;
+    for (const IsoBox& each : tracks_)
+      longest = std::max(longest, file_.number(durationOf(each)));
+    file_.setNumber(file_.timeIn(movie_, 2, 1), longest);
+  }
+
+  BinaryFile file_;
+  IsoBox movie_;
+  std::vector<IsoBox> tracks_;
+  IsoBox track_;
+  IsoBox list_;
+  size_t count_;
+};
 
 }  // namespace
 
@@ -58,25 +101,22 @@ void Priming::onBuffer(GstPad* pad, GstBuffer* buffer) {
 }
 
 void Priming::writeEditList(const std::filesystem::path& path) const {
-  if (length_ == Duration::zero())
-    return;
-  BinaryFile file(path, std::ios::in | std::ios::out);
-  const IsoBox movie = file.boxesAt(file.root(), {"moov", "mvhd"}).at(0);
-  const std::vector<IsoBox> tracks = file.boxesAt(file.root(), {"moov", "trak"});
-  const IsoBox& track = tracks.at(track_);
-  const IsoBox edits = file.boxesAt(track, {"edts", "elst"}).at(0);
-  const IsoField editDuration = file.timeIn(edits, 0, 1);
-  const IsoField editStart = file.timeIn(edits, 1, 1);
+  if (length_ > Duration::zero())
+    Edit(path, track_).skip(length_);
+}
 
-  const uint64_t withPriming = file.number(editDuration);
-  const uint64_t heard = withPriming - std::min(ticksOf(length_, file, movie), withPriming);
-  file.setNumber(editStart, ticksOf(length_, file, file.boxesAt(track, {"mdia", "mdhd"}).at(0)));
-  file.setNumber(editDuration, heard);
-  file.setNumber(trackDuration(file, track), heard);
-  uint64_t longest = 0;
-  for (const IsoBox& each : tracks)
-    longest = std::max(longest, file.number(trackDuration(file, each)));
-  file.setNumber(file.timeIn(movie, 2, 1), longest);
+Ending::Ending(GstPad* pad) {
+  watchBuffers(pad, [this](GstPad*, GstBuffer* picture) {
+    if (!GST_BUFFER_PTS_IS_VALID(picture) || !GST_BUFFER_DURATION_IS_VALID(picture))
+      return;
+    start_ = std::min(start_, Duration(GST_BUFFER_PTS(picture)));
+    end_ = std::max(end_, Duration(GST_BUFFER_PTS(picture) + GST_BUFFER_DURATION(picture)));
+  });
+}
+
+void Ending::writeEditList(const std::filesystem::path& path) const {
+  if (start_ < end_)
+    Edit(path, 0).lastAtLeast(end_ - start_);
 }
 
 }  // namespace spot::command

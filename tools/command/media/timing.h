@@ -39,4 +39,19 @@ class Priming {
   Duration length_{};
 };
 
+/// qtmux takes a track's length from its times of decoding. Where pictures are reordered and grow
+/// sparse towards the end, that leaves the last ones outside the edit list.
+class Ending {
+ public:
+  /// `pad` feeds the muxer's first track.
+  explicit Ending(GstPad* pad);
+
+  /// Throws Error.
+  void writeEditList(const std::filesystem::path& path) const;
+
+ private:
+  Duration start_ = Duration::max();
+  Duration end_{};
+};
+
 }  // namespace spot::command

@@ -215,6 +215,7 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
   const bool guessed = colorIsGuessed(media);
   const Target target{gst_caps_get_structure(media.streams.front().caps.get(), 0),
                       &format,
+                      Box::of(media.size()).area(),
                       frameRateOf(media.info),
                       encoding.bitRate > 0 ? encoding.bitRate : bitRateFor(media, codec),
                       encoding.bitRate > 0,

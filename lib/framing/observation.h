@@ -26,6 +26,7 @@ struct Candidate {
   bool confirmed = false;  ///< In this frame, or later on its track.
   Role role = Role::Eligible;
   float salience = 0;  ///< Only ratios have meaning.
+  float clarity = 1;   ///< Lower for a head that is turned away.
 
   bool mayBeFramed() const { return confirmed && role != Role::Bystander; }
 };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/words.h"
+#include "tracking/rates.h"
 
 namespace spot::framing {
 namespace {
@@ -16,6 +17,11 @@ constexpr size_t kMostCandidates = 16;
 constexpr float kShareOfFace = 0.2F;
 /// An object at the picture's edge loses this share of its salience.
 constexpr float kLossAtEdge = 0.5F;
+/// A detector is less sure of a head that is turned away, such as the large one in a shot over the
+/// shoulder. Clarity falls from 1 to its least between these confidences.
+constexpr float kClearConfidence = 0.9F;
+constexpr float kUnclearConfidence = 0.65F;
+constexpr float kLeastClarity = 0.25F;
 /// Speech adds up to this many times a face's salience.
 constexpr float kGainOfSpeech = 1.5F;
 /// An object without an id is the one that it overlaps this much, if that was seen this lately.
@@ -31,10 +37,15 @@ Role roleOf(const Scene& scene, const Object& object, const Selection& selection
                                                                      : Role::Eligible;
 }
 
+float clarityOf(const Object& object) {
+  return std::lerp(kLeastClarity, 1.F,
+                   tracking::ramp(object.confidence, kUnclearConfidence, kClearConfidence));
+}
+
 float salienceOf(const Object& object, Size picture) {
   const float size = isFace(object) ? object.box.height : kShareOfFace * object.box.longerSide();
   const float offCenter = 2 * object.box.center().x / float(picture.width) - 1;
-  return size * (1 - kLossAtEdge * std::min(offCenter * offCenter, 1.F));
+  return size * clarityOf(object) * (1 - kLossAtEdge * std::min(offCenter * offCenter, 1.F));
 }
 
 /// A face stands for the body that it is in, and for its own parts.
@@ -58,7 +69,7 @@ std::vector<Candidate> candidatesIn(const Scene& scene, const Selection& selecti
         role != Role::Bystander || isFace(object)) {
       candidates.push_back({Key(object.id), object.box, isFace(object),
                             object.state == ObjectState::Confirmed, role,
-                            salienceOf(object, scene.size)});
+                            salienceOf(object, scene.size), clarityOf(object)});
     }
   }
   return candidates;
@@ -109,7 +120,8 @@ void Observer::weighSpeech(std::vector<Candidate>& candidates, const Picture* pi
     MouthMeter& mouth = mouths_[candidate.key];
     if (picture)
       mouth.measure(*picture, candidate.box, now_);
-    candidate.salience *= 1 + kGainOfSpeech * mouth.activity();
+    // What moves in the lower part of an unclear face may be no mouth.
+    candidate.salience *= 1 + kGainOfSpeech * candidate.clarity * mouth.activity();
   }
 }
 

@@ -11,8 +11,8 @@
 
 namespace spot::framing {
 
-/// Finds in each frame of a shot what could be its subject, and how salient each is: large, central
-/// and, where several faces compete, speaking.
+/// Finds in each frame of a shot what could be its subject, and how salient each is: large,
+/// central, clear and, where several faces compete, speaking.
 class Observer {
  public:
   /// `scene` is in picture coordinates. Without a `picture`, no pixel is read.

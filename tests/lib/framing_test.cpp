@@ -169,6 +169,15 @@ TEST_P(Framing, PrefersTheLargeTheCentralAndAboveAllTheChosen) {
   EXPECT_THAT(center({face(2, 490, 80)}), FloatNear(320, 0.01F));
 }
 
+TEST_P(Framing, LooksOverAShoulderAtTheOneWhoFacesTheCamera) {
+  std::vector faces = {face(1, 230, 70), face(2, 460, 105)};
+  faces[0].confidence = 0.92F;
+  faces[1].confidence = 0.7F;
+  speaker = [](float) { return TrackId(2); };
+  for (const BoxF& shown : film(4, [&](float) { return faces; }))
+    ASSERT_TRUE(holds(shown, faces[0]));
+}
+
 TEST_P(Framing, ANameCountsFromTheStartOfItsTrack) {
   selection = {"", "", "", NameList({"Ann"})};
   const auto windows = film(3, [](float t) {

@@ -67,7 +67,9 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
         "margin", "How far an object must go past a line or out of a zone, in its own heights",
         [](auto& settings) -> auto& { return settings.counter.margin; }, 0, 10);
     element.number(
-        "memory", "How long an object that is out of sight stays in a zone, in nanoseconds",
+        "memory",
+        "How long an object that is out of sight stays in a zone, in nanoseconds; down to half of "
+        "this if it was in sight for less",
         [](auto& settings) -> auto& { return settings.counter.memory; }, 0s, 1h);
     g_signal_new_class_handler("reset", G_TYPE_FROM_CLASS(element.get()),
                                GSignalFlags(G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION),

@@ -63,18 +63,18 @@ void Counter::update(const Scene* scene, const Mapping& mapping, Duration elapse
       // A lost track's box is a guess, which may run over a line that its target never reached.
       if (object.id != TrackId::None && listed.insert(object.id).second &&
           object.state != ObjectState::Lost && counts(object))
-        follow(object, mapping);
+        follow(object, mapping, elapsed);
     }
   }
   for (auto entry = paths_.begin(); entry != paths_.end();) {
     Path& path = entry->second;
-    const bool overdue = now_ - path.seen > options_.memory;
+    const Duration unseen = now_ - path.seen;
     // A tracker lists a track for as long as it can come back; a file may leave out those frames.
     const bool mayReturn = !scene || path.object.origin == ObjectOrigin::Imported;
-    const bool ended = !listed.contains(entry->first) && (overdue || !mayReturn);
+    const bool ended = !listed.contains(entry->first) && (unseen > options_.memory || !mayReturn);
     if (ended)
       end(path);
-    else if (overdue)
+    else if (unseen > memoryOf(path))
       leaveZones(path);
     entry = ended ? paths_.erase(entry) : std::next(entry);
   }
@@ -102,7 +102,7 @@ bool Counter::counts(const Object& object) const {
       options_.labels, [&](const std::string& label) { return sameWord(label, object.label); });
 }
 
-void Counter::follow(const Object& object, const Mapping& mapping) {
+void Counter::follow(const Object& object, const Mapping& mapping, Duration elapsed) {
   const BoxF upright = mapping.toPicture(object.box);
   const PointF feet = feetOf(upright, mapping);
   const auto [entry, isNew] = paths_.try_emplace(object.id);
@@ -117,6 +117,8 @@ void Counter::follow(const Object& object, const Mapping& mapping) {
   path.object.landmarks.reset();
   path.feet = feet;
   path.confirmed |= object.state == ObjectState::Confirmed;
+  if (path.confirmed)
+    path.inSight += elapsed;
 
   const float margin = options_.margin * upright.height;
   for (Rule& rule : rules_) {
@@ -125,6 +127,11 @@ void Counter::follow(const Object& object, const Mapping& mapping) {
     else if (path.confirmed)
       judgeZone(rule, path, margin, sinceSeen);
   }
+}
+
+/// A track that is lost soon after it began was most often false, or a second one on its target.
+Duration Counter::memoryOf(const Path& path) const {
+  return std::clamp(path.inSight, options_.memory / 2, options_.memory);
 }
 
 /// The margin lies outside the zone, so that one of any size can be entered.

@@ -16,7 +16,7 @@ struct CounterOptions {
   std::vector<std::string> labels;
   /// How far an object must go past a line, or out of a zone, as a share of its height.
   float margin = 0.1F;
-  /// How long one that is out of sight stays in a zone.
+  /// How long one that is out of sight stays in a zone, at most.
   Duration memory = std::chrono::seconds(4);
 };
 
@@ -48,12 +48,14 @@ class Counter {
     Object object;  ///< As it was last seen.
     PointF feet;
     Duration seen{};
+    Duration inSight{};                       ///< In all, since it was confirmed.
     bool confirmed = false;                   ///< At any time.
     std::map<std::string, Passage> passages;  ///< By the line's name.
   };
 
   bool counts(const Object& object) const;
-  void follow(const Object& object, const Mapping& mapping);
+  void follow(const Object& object, const Mapping& mapping, Duration elapsed);
+  Duration memoryOf(const Path& path) const;
   void judgeZone(Rule& zone, const Path& path, float margin, Duration sinceSeen);
   void judgeLine(Rule& line, Path& path, PointF from, float margin);
   void countCrossing(Rule& line, Path& path);

@@ -133,11 +133,22 @@ TEST(Zones, OneWhoIsGoneLeavesWithItsTrackOrAfterTheMemory) {
   Floor floor(kDoor + "memory=200000000");
   Object imported = walker({150, 200}, 3);
   imported.origin = ObjectOrigin::Imported;
-  floor.show({walker({150, 200}, 1), walker({150, 200}, 2), imported}, 2);
+  floor.show({walker({150, 200}, 1), walker({150, 200}, 2), imported}, 5);
   floor.show({walker({150, 200}, 2, ObjectState::Lost)}, 6);
   EXPECT_THAT(floor.said("spot-zone", {"id", "dwell", "stream-time"}),
-              ElementsAre("1 0 0", "2 0 0", "3 0 0", "1 40000000 80000000", "2 40000000 280000000",
-                          "3 40000000 280000000"));
+              ElementsAre("1 0 0", "2 0 0", "3 0 0", "1 160000000 200000000",
+                          "2 160000000 400000000", "3 160000000 400000000"));
+}
+
+TEST(Zones, OneWhoWasOnlyGlimpsedIsAwaitedForHalfOfTheMemory) {
+  Floor floor(kDoor + "memory=400000000");
+  floor.show({walker({150, 200}, 1)}, 7);
+  floor.show({walker({150, 200}, 1), walker({150, 200}, 2)});
+  floor.show({walker({150, 200}, 1, ObjectState::Lost), walker({150, 200}, 2, ObjectState::Lost)},
+             10);
+  EXPECT_THAT(
+      floor.said("spot-zone", {"type", "id", "stream-time"}),
+      ElementsAre("enter 1 0", "enter 2 280000000", "leave 2 520000000", "leave 1 640000000"));
 }
 
 TEST(Zones, AConcaveZoneHoldsWhatIsInItDownToThePicturesEdge) {

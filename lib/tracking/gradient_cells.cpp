@@ -53,15 +53,16 @@ void pool(LumaPlane patch, const Cell& cosines, const Cell& sines, Plane<float> 
       const auto cosine = hn::Load(d, &cosines[lane]);
       const auto sine = hn::Load(d, &sines[lane]);
       auto carried = hn::Zero(d);
+      const float* dx = gradients.row(0);
+      const float* dy = gradients.row(1);
+      const float* offset = gradients.row(2);
       for (int cell = -1; cell < side; ++cell) {
         auto left = carried;
         carried = hn::Zero(d);
         for (int pixel = 0; pixel < kCellPixels; ++pixel) {
-          const int x = (cell + 1) * kCellPixels + pixel;
-          const auto vote =
-              hn::Max(hn::Zero(d), hn::MulAdd(hn::Set(d, gradients.at(x, 0)), cosine,
-                                              hn::MulAdd(hn::Set(d, gradients.at(x, 1)), sine,
-                                                         hn::Set(d, gradients.at(x, 2)))));
+          const auto vote = hn::Max(
+              hn::Zero(d), hn::MulAdd(hn::Set(d, *dx++), cosine,
+                                      hn::MulAdd(hn::Set(d, *dy++), sine, hn::Set(d, *offset++))));
           left = hn::MulAdd(vote, hn::Set(d, 1 - share(pixel)), left);
           carried = hn::MulAdd(vote, hn::Set(d, share(pixel)), carried);
         }

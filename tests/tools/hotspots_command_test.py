@@ -143,7 +143,7 @@ class Command(unittest.TestCase):
         struct.pack_into(">5i", movie, movie.index(b"tkhd") + 44, 0, 1 << 16, 0, -1 << 16, 0)
         (self.folder / "in.mov").write_bytes(movie)
         self.assertIn("upright", self.refusal("in.mov", "site", "--tracks=in.jsonl"))
-        self.make("in.mov", "site")
+        self.assertIn(": 5 frames", self.make("in.mov", "site"))
         found = subprocess.check_output(
             ["gst-discoverer-1.0", "-v", self.site / "video.mp4"], encoding="utf-8"
         )

@@ -23,9 +23,10 @@ namespace fs = std::filesystem;
 using two_pass::Analysis;
 
 /// Browsers show interlaced video with its combs. This keeps one picture for each frame;
-/// deinterlace would pass on deeper formats as they are.
+/// deinterlace would pass on deeper formats as they are. Its methods that read neighbouring fields
+/// repeat pictures and timestamps.
 constexpr const char* kProgressive =
-    "videoconvert ! video/x-raw,format=I420 ! deinterlace fields=top method=yadif";
+    "videoconvert ! video/x-raw,format=I420 ! deinterlace fields=top method=linear";
 
 /// Where the names come from: a gallery, a track file, both or neither.
 class Naming {

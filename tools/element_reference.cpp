@@ -112,6 +112,7 @@ void printPads(GstElementFactory* factory, GstPadDirection direction) {
       continue;
     g_autoptr(GstCaps) caps = gst_static_pad_template_get_caps(pad);
     std::vector<std::string> types;
+    types.reserve(gst_caps_get_size(caps));
     for (guint i = 0; i < gst_caps_get_size(caps); ++i)
       types.emplace_back(gst_structure_get_name(gst_caps_get_structure(caps, i)));
     types.erase(std::unique(types.begin(), types.end()), types.end());

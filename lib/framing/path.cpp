@@ -74,7 +74,7 @@ void Path::plan(std::deque<Observation>& frames, bool complete) {
   const Duration known = frames.back().time - frames.front().time;
   const Duration persistence = complete ? 0s : std::max(kHorizon - known, kLeastPersistence);
   std::vector<Place> from(places * size_t(frames.end() - first));
-  const auto fromAt = [&](auto frame) {
+  const auto fromAt = [&](const auto& frame) {
     return std::span(from).subspan(places * size_t(frame - first), places);
   };
 

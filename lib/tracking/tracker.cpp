@@ -186,6 +186,7 @@ void Tracker::review() {
   endIf([&](Track& track) { return !track.review(mapping_.pictureSize(), options_.memory); });
   // A part ends with its whole, unless it has just been detected.
   std::vector<TrackId> living;
+  living.reserve(tracks_.size());
   for (const Track& track : tracks_)
     living.push_back(track.id());
   endIf([&](Track& track) {

@@ -15,6 +15,7 @@ std::vector<std::string> fused(const std::vector<Object>& objects) {
   scene.objects = objects;
   fusePeople(scene);
   std::vector<std::string> texts;
+  texts.reserve(scene.objects.size());
   for (const Object& object : scene.objects) {
     texts.push_back(object.label + (object.state == ObjectState::Confirmed ? " " : "? ") +
                     std::to_string(rounded(object.box).width));

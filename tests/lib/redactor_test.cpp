@@ -168,6 +168,7 @@ TEST(Redactor, FollowsANewFaceBackAlongItsCurveWithAMaskOfItsOwnSize) {
   std::vector<test::OwnedFrame> frames;
   std::vector<Scene> scenes(15, sceneOf({}));
   scenes.push_back(sceneOf({{.box = boxIn(15), .label = "face", .id = TrackId(1)}}));
+  frames.reserve(scenes.size());
   for (size_t frame = 0; frame < scenes.size(); ++frame)
     frames.push_back(test::staged(test::kSceneSize, {boxIn(int(frame))}));
   const std::vector<Masks> masks = masksOf(scenes, {}, frames);

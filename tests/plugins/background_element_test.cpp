@@ -243,6 +243,7 @@ TEST(SpotterArea, ExcludedForAlarmsIsStillSearchedAndRedacted) {
           toBuffer(i < 5 ? OwnedFrame(kSize) : staged(kSize, {{40.F + 3 * i, 60, 50, 50}})));
     harness.end();
     std::vector<std::string> frames;
+    frames.reserve(kFrames);
     for (int i = 0; i < kFrames; ++i)
       frames.push_back(textOf(BufferPtr(gst_harness_pull(harness.get())).get()));
     EXPECT_FALSE(frames.back() == textOf(toBuffer(staged(kSize, {{97, 60, 50, 50}})).get()));

@@ -63,6 +63,7 @@ inline cv::Mat toMat(LumaPlane plane) {
 inline std::vector<Detection> toDetections(const std::vector<cv::Rect>& boxes,
                                            const std::vector<int>& neighbors) {
   std::vector<Detection> found;
+  found.reserve(boxes.size());
   for (size_t i = 0; i < boxes.size(); ++i)
     found.push_back({boxes[i].x, boxes[i].y, boxes[i].width, boxes[i].height, neighbors[i]});
   std::sort(found.begin(), found.end());

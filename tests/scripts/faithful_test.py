@@ -127,7 +127,16 @@ class Video(CommandCase):
         self.assertEqual(self.packets("out.mov", "a"), self.packets("master.mov", "a"))
         self.assertEqual(self.probe("out.mov")["streams"][0]["codec_name"], "prores")
 
-    def test_unknown_sound_is_named(self) -> None:
+    def test_dolby_vision_is_named(self) -> None:
+        self.write("dolby.mp4", self.plain.replace(b"pasp", b"dvvC", 1))
+        self.assertIn("Dolby Vision", self.spotter(f"redact dolby.mp4 out.mp4 {HIDE}"))
+
+    def test_unknown_tracks_are_named(self) -> None:
+        self.write("words.srt", "1\n00:00:00,000 --> 00:00:00,800\nHello\n")
+        self.ffmpeg("-i plain.mp4 -i words.srt -c copy known.mkv")
+        self.write("unknown.mkv", self.read("known.mkv").replace(b"S_TEXT/UTF8", b"S_TEXT/NONE"))
+        said = self.spotter(f"redact unknown.mkv out.mkv {HIDE}")
+        self.assertRegex(said, "subtitle track 1.*left out")
         self.write("unknown.mp4", self.plain.replace(b"mp4a", b"apac", 1))
         self.assertRegex(
             self.spotter(f"redact unknown.mp4 out.mp4 {HIDE}"), "sound track 1.*left out"

@@ -157,10 +157,11 @@ class Folders(CommandCase):
         self.write("in/a/Zoë 1.PNG", self.read("face.png"))
         self.write("in/clip.mp4", self.plain)
         self.write("in/broken.jpg", "no picture")
+        self.write("in/a video.jpg", self.plain)
         self.write("in/notes.txt", "Names and addresses")
         said = self.spotter(f"redact in out {CASCADE} {FILL}", 1)
         self.assertEqual(self.files("out"), ["a/Zoë 1.PNG", "clip.mp4"])
-        for text in ("notes.txt.* left out", "error: .*broken.jpg", "Wrote 2 of 3 files"):
+        for text in ("notes.txt.* left out", "error: .*broken.jpg", "Wrote 2 of 4 files"):
             self.assertRegex(said, text)
         white = [b"".join(self.pictures(n)[0]).count(255) for n in ("face.png", "out/a/Zoë 1.PNG")]
         self.assertGreater(white[1] - white[0], 100 * 100)

@@ -54,6 +54,9 @@ std::optional<CarriedStream> copy(const Stream& stream, const Container& contain
   if (stream.id.kind == StreamKind::Sound &&
       !matches(stream.caps.get(), encoding.soundCaps.c_str()))
     return std::nullopt;
+  // matroskamux lists this, and then refuses it.
+  if (matches(stream.caps.get(), "application/x-subtitle-unknown"))
+    return std::nullopt;
   if (const char* pad = container.padFor(stream.caps.get()))
     return CarriedStream{stream.id, false, makeElement("identity"), pad};
   for (const Rewrapping& way : kRewrappings) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "command/media/file_layout.h"
 
+#include <algorithm>
+
 namespace spot::command {
 namespace {
 
@@ -12,6 +14,21 @@ uint64_t isoEnd(BinaryFile& file) {
       end = box.end;
   }
   return end;
+}
+
+/// The boxes of that type in the sample entries.
+std::vector<IsoBox> videoDescriptions(BinaryFile& file, const char* type) {
+  constexpr uint64_t kBeforeEntries = 8;
+  constexpr uint64_t kVisualEntrySize = 78;
+  std::vector<IsoBox> boxes;
+  for (IsoBox table : file.boxesAt(file.root(), {"moov", "trak", "mdia", "minf", "stbl", "stsd"})) {
+    table.begin += kBeforeEntries;
+    for (IsoBox entry : file.boxesIn(table)) {
+      entry.begin += kVisualEntrySize;
+      std::ranges::copy(file.boxesAt(entry, {type}), std::back_inserter(boxes));
+    }
+  }
+  return boxes;
 }
 
 std::vector<std::string> isoExtras(BinaryFile& file) {
@@ -30,21 +47,15 @@ std::vector<std::string> isoExtras(BinaryFile& file) {
   if (!file.boxesAt(file.root(), {"moov", "udta", "chpl"}).empty() ||
       !file.boxesAt(file.root(), {"moov", "trak", "tref", "chap"}).empty())
     extras.emplace_back("the chapters");
+  if (!videoDescriptions(file, "dvvC").empty() || !videoDescriptions(file, "dvcC").empty())
+    extras.emplace_back("the Dolby Vision data");
   return extras;
 }
 
 bool isoFullRange(BinaryFile& file) {
-  constexpr uint64_t kBeforeEntries = 8;
-  constexpr uint64_t kVisualEntrySize = 78;
-  for (IsoBox table : file.boxesAt(file.root(), {"moov", "trak", "mdia", "minf", "stbl", "stsd"})) {
-    table.begin += kBeforeEntries;
-    for (IsoBox entry : file.boxesIn(table)) {
-      entry.begin += kVisualEntrySize;
-      for (const IsoBox& color : file.boxesAt(entry, {"colr"})) {
-        if (file.bytes(color.begin, 4) == "nclx")
-          return file.number(color.begin + 10, 1) & 0x80;
-      }
-    }
+  for (const IsoBox& color : videoDescriptions(file, "colr")) {
+    if (file.bytes(color.begin, 4) == "nclx")
+      return file.number(color.begin + 10, 1) & 0x80;
   }
   return false;
 }

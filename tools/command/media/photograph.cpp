@@ -107,6 +107,11 @@ std::shared_ptr<const Photograph> Photograph::read(const fs::path& path) {
   int width = 0;
   int height = 0;
   GdkPixbufFormat* format = gdk_pixbuf_get_file_info(path.c_str(), &width, &height);
+  if (!format && g_regex_match_simple("\\.(webp|hei[cf]|avif|jxl)$", path.c_str(),
+                                      GRegexCompileFlags(G_REGEX_CASELESS | G_REGEX_RAW), {}))
+    refuse(path,
+           "gdk-pixbuf has no loader for it. Install one, such as webp-pixbuf-loader or "
+           "heif-gdk-pixbuf, or convert it to PNG");
   if (!format || !isPhotographic(format))
     return nullptr;
   if (std::max(width, height) > kLongestSide)

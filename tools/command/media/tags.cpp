@@ -59,7 +59,7 @@ TagsPtr tagsOn(GstPad* pad) {
 std::set<std::string> tellingTags(const GstTagList* tags) {
   constexpr char kTechnical[] =
       "codec|bitrate|encoder|application|container|language|orientation|private|extended|mxf|crc|"
-      "channel-mode";
+      "channel-mode|duration";
   std::set<std::string> names;
   for (int i = 0; i < gst_tag_list_n_tags(tags); ++i) {
     const char* name = gst_tag_list_nth_tag_name(tags, i);

@@ -112,7 +112,7 @@ class Batch {
   void run(const std::vector<Item>& items, int atOnce) {
     std::atomic<size_t> next = 0;
     const auto takeItems = [&] {
-      for (size_t i = 0; !stopped_ && !interruption() && (i = next++) < items.size();)
+      for (size_t i = 0; !interruption() && (i = next++) < items.size();)
         attempt(items[i]);
     };
     std::vector<std::future<void>> threads;
@@ -131,11 +131,6 @@ class Batch {
       work_(item.input, item.output);
       ++written_;
     } catch (const std::exception& exception) {
-      const auto* error = dynamic_cast<const Error*>(&exception);
-      if (error && error->kind() == Error::Kind::Setting) {
-        stopped_ = true;
-        throw;
-      }
       const std::string text = exception.what();
       const bool named = text.find(shown(item.input)) != std::string::npos;
       reportFailure(named ? text : shown(item.input) + ": " + text);
@@ -148,7 +143,6 @@ class Batch {
   uintmax_t allBytes_ = 1;
   std::atomic<uintmax_t> doneBytes_ = 0;
   std::atomic<size_t> written_ = 0;
-  std::atomic<bool> stopped_ = false;
 };
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace spot::command {
 using FileWork = std::function<void(const std::string& input, const std::string& output)>;
 
 /// Does `work` for each video and photograph under the folder `input`, in parallel, with the same
-/// name under `output`. A file that fails is reported and the rest go on, unless the fault is in
-/// the command line. Throws Error and Interrupted.
+/// name under `output`. A file that fails is reported and the rest go on. Throws Error and
+/// Interrupted.
 void workOnFolder(const std::string& input, const std::string& output, const FileWork& work);
 
 }  // namespace spot::command

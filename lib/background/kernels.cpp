@@ -53,10 +53,14 @@ void compareAndLearn(LumaPlane picture, int top, int bottom, MeanStep step,
     const std::uint8_t* pixels = picture.row(y);
     const std::uint8_t* soon = picture.row(std::min(y + 4, picture.height - 1));
     std::int16_t* mean = means.row(y);
+    // With several cameras on a core, the means have left the caches too.
+    const std::int16_t* nextMean = means.row(std::min(y + 1, picture.height - 1));
     Word* word = changed.row(y);
     int x = 0;
     for (; x + kWordBits <= picture.width; x += kWordBits) {
       hwy::Prefetch(soon + x);
+      hwy::Prefetch(nextMean + x);
+      hwy::Prefetch(nextMean + x + kWordBits / 2);
       *word++ = compareAndLearnWord(pixels + x, step, mean + x, columnSums + x);
     }
     if (x < picture.width) {

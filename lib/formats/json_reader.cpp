@@ -182,7 +182,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
     if (key == "id")
       object.id = TrackId(whole(1, UINT32_MAX));
     else if (key == "label")
-      object.label = text();
+      object.label = trimmed(text());
     else if (key == "x")
       object.box.x = coordinate();
     else if (key == "y")
@@ -251,7 +251,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
   void setInCoverage(LabelCoverage& searched) {
     const std::string_view key = key_;
     if (key == "label")
-      searched.label = text();
+      searched.label = trimmed(text());
     else if (key == "lag")
       searched.lag = seconds();
     else if (key == "period")

@@ -170,6 +170,11 @@ TEST(JsonFile, ReadsTheSameHoweverItWasSaved) {
     EXPECT_EQ(play(text), play(clean)) << text.substr(0, 200);
 }
 
+TEST(JsonFile, DropsSpacesAroundALabel) {
+  const auto file = open(replaced(line(R"("frame":0)", 1), R"("id")", R"("label":" face ","id")"));
+  EXPECT_EQ(sceneIn(*file, at(0)).objects.at(0).label, "face");
+}
+
 TEST(JsonFile, CutOffAnywhereGivesItsWholeLinesAndAWarning) {
   const std::string clean = version1();
   const size_t second = clean.find('\n') + 1;

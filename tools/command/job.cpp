@@ -21,7 +21,7 @@ constexpr Duration kMostUndecoded = 500ms;
 GstElement* append(Pipeline& pipeline, GstElement* last, GstElement* next) {
   if (!GST_OBJECT_PARENT(next))
     pipeline.add(next);
-  // Comparing caps would cost a photograph more than its decoding does.
+  // Comparing caps would cost a photograph about as much as its decoding.
   if (!gst_element_link_pads_full(last, "src", next, "sink", GST_PAD_LINK_CHECK_HIERARCHY))
     throw Error(Error::Kind::Setting, "The chain must take video and give video.");
   return next;
@@ -70,6 +70,8 @@ Outcome play(Pipeline& pipeline, const Source& source, const Media& media, const
   } catch (const Interrupted&) {
     throw Interrupted("Interrupted " + howFar(media, source) + ". Its output was not kept.");
   } catch (const Error& error) {
+    if (source.frames() == 0)
+      throw;
     throw Error(error.kind(), "Stopped " + howFar(media, source) + ": " + error.what());
   }
   if (interruption() && pass.writes && media.partial && !endless)

@@ -46,7 +46,7 @@ test_options = {
 
 installed_targets = [linear_array_library, array_cost]
 if get_option('plugins').allowed()
-  installed_targets += [plugin, introspection]
+  installed_targets += [plugin, introspection, spotter, man_page]
 endif
 
 subdir('support')

@@ -64,6 +64,7 @@ if get_option('plugins').allowed()
     install: true,
     install_rpath: '$ORIGIN' / libraries_from_programs,
   )
+  man_page = []
   if meson.can_run_host_binaries()
     man_page = custom_target(output: 'spotter.1', command: [spotter, '--man-page'], capture: true,
       install: true, install_dir: get_option('mandir') / 'man1')

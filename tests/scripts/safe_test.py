@@ -173,6 +173,21 @@ class Examples(CommandCase):
         self.output(PIPELINES / "caption", '-a "b" ! c.mp4', "out.mp4", '"Hi" ! nothing x="\\"')
         self.assertEqual(len(self.pictures("out.mp4")), FRAMES)
 
+    def test_tracks_are_written_beside_a_window_or_a_marked_photograph(self) -> None:
+        self.ffmpeg("-i plain.mp4 -frames:v 1 still.png")
+        for words, frames in (
+            ("plain.mp4 - --window", FRAMES),
+            ("plain.mp4 - --window --video marked.mp4", FRAMES),
+            ("still.png - --video marked.png", 1),
+        ):
+            with self.subTest(words):
+                # Any sink that waits for its first picture will do for a window.
+                window = "GST_PLUGIN_FEATURE_RANK=fakevideosink:MAX"
+                lines = self.output(
+                    "env", window, SPOTTER, "track", "--tracks=box.txt", *words.split()
+                )
+                self.assertEqual(lines.count(b'"id":1'), frames)
+
     def play_out(self, name: str) -> list[dict]:
         with socket.socket(type=socket.SOCK_DGRAM) as receiver:
             receiver.bind(("127.0.0.1", 0))

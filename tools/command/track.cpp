@@ -33,7 +33,8 @@ ElementPtr makeTrackChain(const Arguments& arguments, bool drawn) {
   const std::string window = arguments.has("window")
                                  ? std::string(" t. ! queue ! ") + kTurnUpright + " ! autovideosink"
                                  : "";
-  return makeChain(finder + " ! spotoverlay ! tee name=t t. ! " + exporter + window +
+  // Without its queue, the file's sink would keep the first picture from the others as they start.
+  return makeChain(finder + " ! spotoverlay ! tee name=t t. ! queue ! " + exporter + window +
                    " t. ! identity");
 }
 

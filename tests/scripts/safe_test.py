@@ -43,6 +43,13 @@ class Outputs(CommandCase):
         self.spotter(f"redact plain.mp4 taken.mp4 --force {HIDE}")
         self.assert_box_hidden("plain.mp4", "taken.mp4")
 
+    def test_an_old_review_sheet_does_not_outlast_its_video(self) -> None:
+        self.write("out.mp4.review.jpg", "old")
+        self.assertIn("earlier run", self.spotter(f"redact plain.mp4 out.mp4 {HIDE}"))
+        self.assertEqual(self.read("out.mp4.review.jpg"), b"old")
+        self.spotter(f"redact plain.mp4 out.mp4 --force {HIDE}")
+        self.assertNotIn("out.mp4.review.jpg", self.files())
+
     def test_an_input_is_never_replaced(self) -> None:
         (self.folder / "link.mp4").symlink_to("plain.mp4")
         self.write("logo.png", (SAMPLES / "opencv-logo.png").read_bytes())
@@ -58,6 +65,11 @@ class Outputs(CommandCase):
         ):
             with self.subTest(words):
                 self.assertIn("is an input", self.refusal(f"{words} --force"))
+
+    def test_a_chain_must_give_video(self) -> None:
+        self.assertIn(
+            "give video", self.refusal(f"render plain.mp4 out.mp4 {CASCADE} spotexport", 2)
+        )
 
     def test_a_label_that_can_never_match_is_an_error(self) -> None:
         for words in (
@@ -93,6 +105,7 @@ class Outputs(CommandCase):
             ("plain.mp4", "out.mp4"),
             ("plain.mp4", "out.mkv"),
             ("plain.png", "out.png"),
+            ("plain.png", "out.jpg"),
         ):
             with self.subTest(output):
                 words = ["render", source, output, "--tracks=box.txt", "spotoverlay"]

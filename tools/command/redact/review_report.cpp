@@ -69,6 +69,9 @@ void ReviewReport::watch(GstPad* rendered, std::vector<Moment> moments,
 }
 
 std::string ReviewReport::finish() {
+  // One that --force would have replaced is of another output, and may show what this one hides.
+  if (std::error_code ignored; file_ && !sheet_)
+    std::filesystem::remove(file_->path(), ignored);
   if (!sheet_ || !file_)
     return lines_;
   sheet_->save(*file_);

@@ -142,6 +142,20 @@ class Video(CommandCase):
             self.spotter(f"redact unknown.mp4 out.mp4 {HIDE}"), "sound track 1.*left out"
         )
 
+    def test_tracks_of_a_transport_stream_that_cannot_be_read_are_named(self) -> None:
+        self.ffmpeg("-i plain.mp4 -c copy one.ts")
+        self.assertNotIn("cannot be kept", self.spotter(f"redact one.ts one.mkv {HIDE}"))
+        # Enough tracks that the second program's map spans packets.
+        tracks = range(2, 42)
+        self.ffmpeg(
+            f"-i plain.mp4 -map 0 {'-map 0:a ' * len(tracks)} -c copy -program st=0:st=1 "
+            f"-program {':'.join(f'st={track}' for track in tracks)} two.ts"
+        )
+        self.assertIn("40 unreadable tracks", self.spotter(f"redact two.ts two.mkv {HIDE}"))
+        # FFmpeg lists AAC as private data here.
+        self.ffmpeg("-i plain.mp4 -c copy disc.m2ts")
+        self.assertIn("1 unreadable track ", self.spotter(f"redact disc.m2ts disc.mkv {HIDE}"))
+
     def test_another_container_names_what_changes(self) -> None:
         said = self.spotter(f"redact plain.mp4 out.webm {HIDE}")
         self.assertRegex(said, "(?s)to vp9.*sound track 1.*coded again")

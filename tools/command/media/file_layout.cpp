@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "command/media/transport_stream.h"
+
 namespace spot::command {
 namespace {
 
@@ -120,6 +122,8 @@ FileLayout readLayout(const std::filesystem::path& path) {
   } else if (start == "\x06\x0E\x2B\x34") {
     end = mxfEnd(file);
     layout.extras = {"the timecode"};
+  } else {
+    layout.listedStreams = countTransportStreams(file);
   }
   if (end > file.size())
     layout.share = double(file.size()) / double(end);

@@ -17,9 +17,11 @@ struct FileLayout {
   bool fullRange = false;           ///< The video's colr box says so, which qtdemux 1.22 misreads.
   /// Where an MP4 file with edit lists states its duration.
   IsoField duration{};
+  size_t listedStreams = 0;  ///< Of a transport stream.
 };
 
-/// Knows MP4 and QuickTime, Matroska, AVI and MXF. Any other file is taken to be whole.
+/// Knows MP4 and QuickTime, Matroska, AVI, MXF and transport streams. The last, and any other
+/// file, is taken to be whole.
 FileLayout readLayout(const std::filesystem::path& path);
 
 }  // namespace spot::command

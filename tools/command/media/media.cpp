@@ -150,6 +150,8 @@ Media openMedia(const std::string& location, bool partial) {
   media.layout = readLayout(media.location);
   media.extras = media.layout.extras;
   surveyVideo(media);
+  if (const size_t listed = media.layout.listedStreams; listed > media.streams.size())
+    media.extras.push_back(counted(listed - media.streams.size(), "unreadable track"));
   if (media.layout.share < 1)
     reportCutShort(media);
   return media;

@@ -13,6 +13,7 @@ command_sources += files(
   'source.cpp',
   'tags.cpp',
   'timing.cpp',
+  'transport_stream.cpp',
   'video_encoder.cpp',
 )
 command_needs += dependency('libjpeg', include_type: 'system')

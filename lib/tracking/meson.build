@@ -20,6 +20,7 @@ tracking_sources = [
   'track.cpp',
   'tracker.cpp',
   'trajectory.cpp',
+  'view_memory.cpp',
 ]
 
 tracking_dep = declare_dependency(

@@ -127,6 +127,7 @@ void Track::predict(Duration elapsed) {
   sinceHit_ += elapsed;
   sinceSearch_ += elapsed;
   searchLag_ += elapsed;
+  transitionLeft_ -= std::min(elapsed, transitionLeft_);
   sinceFix_ += elapsed;
   measurement_.reset();
   resting_ = false;
@@ -245,10 +246,15 @@ bool Track::outOfSight(Size picture) const {
          sinceHit_ > kLongestWithoutHit;
 }
 
+bool Track::enterTransition() {
+  transitionLeft_ = kLongestMix;
+  return givenByUser();
+}
+
 bool Track::review(Size picture, Duration memory) {
   if (givenByUser()) {
     trajectory_.keepInside(picture);
-    return true;
+    return transitionLeft_ == 0s || filterConfidence_ >= TargetFilter::kOutOfSight;
   }
   if (state_ == ObjectState::Lost) {
     lostFor_ += elapsed_;
@@ -286,7 +292,8 @@ void Track::teachFilter(const Picture& picture) {
     trajectory_.forgetDrift();
     filterStarted_ = true;
     filterConfidence_ = 1;
-  } else if (givenByUser() ? !hidden : inView && occlusion_ == Occlusion::Clear) {
+  } else if (givenByUser() ? !hidden && transitionLeft_ == 0s
+                           : inView && occlusion_ == Occlusion::Clear) {
     filter_->learn(picture, sinceStep_);
   }
 }

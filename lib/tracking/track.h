@@ -65,6 +65,9 @@ class Track {
   void hit(const Object& detection, float weight);
   /// A search that began `lag` ago has not found it.
   void miss(Duration lag);
+  /// False if the track ends at a gradual cut. A pan or a zoom can pass for one, and nothing would
+  /// find a user's target again, so that ends only if it fades from sight while it learns nothing.
+  bool enterTransition();
   /// Moves on to the state that this frame calls for. False once the track has ended.
   bool review(Size picture, Duration memory);
   void learn(const Picture& picture);
@@ -101,6 +104,7 @@ class Track {
   BoxF steppedAt_;        ///< Its box on the frame of the last step.
   Duration unseenFor_{};  ///< By the filter and the detector both.
   Duration lostFor_{};
+  Duration transitionLeft_{};
 
   // This frame.
   Duration elapsed_{};

@@ -100,7 +100,7 @@ void Tracker::endAll() {
 void Tracker::update(const Picture& picture, const TrackerStep& step, Workers& workers,
                      Scene& scene) {
   if (scene.cut)
-    endAll();
+    endIf([&](Track& track) { return !(scene.gradual && track.enterTransition()); });
   adopt(picture.mapping());
   const Picture* const pixels = step.pace == Pace::VeryLate ? nullptr : &picture;
   const Owners owners = associate(pixels, step.elapsed, workers, scene);

@@ -67,6 +67,7 @@ struct Stage {
     scene.size = frame.size();
     scene.objects = detections;
     scene.cut = std::exchange(cut, false);
+    scene.gradual = gradual;
     if (foreign)
       foreign->addTo(scene, std::exchange(scene.objects, {}), step.elapsed);
     else
@@ -105,6 +106,7 @@ struct Stage {
   bool searching = true;
   std::optional<Duration> searchLag;
   bool cut = false;
+  bool gradual = false;
   Scene scene;
   TrackEvents trackEvents;
   std::vector<std::string> events;
@@ -341,6 +343,22 @@ TEST(Tracker, EndsEveryTrackAtACut) {
   stage.play({{at(100)}}, {face(at(100))});
   EXPECT_THAT(stage.events,
               ElementsAre("1 confirmed", "2 confirmed", "1 ended", "2 ended", "3 confirmed"));
+}
+
+TEST(Tracker, KeepsAUsersTargetThroughAGradualCutOnlyIfItStaysInSight) {
+  Stage stage;
+  stage.tracker.add(at(200), "stays");
+  stage.tracker.add(at(20), "goes");
+  stage.hold(5, {{at(100)}, {at(200), 2}, {at(20), 3}}, {face(at(100))});
+  stage.cut = stage.gradual = true;
+  stage.play({{at(200), 2}, {at(20), 3}}, {});
+  stage.cut = stage.gradual = false;
+  stage.hold(100, {{at(200), 2}}, {});
+  EXPECT_EQ(stage.idOn(at(200)), 1);
+  // Once the transition is over, it may be hidden again.
+  stage.hold(5, {}, {});
+  EXPECT_THAT(stage.events,
+              ElementsAre("1 confirmed", "2 confirmed", "3 confirmed", "3 ended", "2 ended"));
 }
 
 // https://github.com/blakeblackshear/frigate/issues/14

@@ -28,7 +28,7 @@ constexpr float kLikely = 0.5F;
 constexpr float kLargeShare = 0.2F;
 
 /// The box of a small or a doubtful object is less exact. It gets the margin of one that spans this
-/// share of the picture, and this many times the margin.
+/// share of the picture, and this many times the margin unless it is large, which would fill it.
 constexpr float kLeastShareForMargin = 0.03F;
 constexpr float kMarginInDoubt = 2;
 /// The box of a face that is turned aside is narrow, but the head is not.
@@ -38,6 +38,10 @@ constexpr float kLeastBreadthOfHead = 0.72F;
 constexpr float kRaised = 1.F / 3;
 /// The share of the margin that a mask may use up to keep still.
 constexpr float kSlack = 0.25F;
+
+bool isLarge(const BoxF& box, float pictureSide) {
+  return box.shorterSide() > kLargeShare * pictureSide;
+}
 
 /// A tracker needs more than one detection to take a lost track up again.
 bool inSight(const Object& object) {
@@ -127,7 +131,7 @@ bool Subject::presentAt(Duration time, bool checkable) const {
     return time >= maskedFrom_.value_or(std::min(firstSeen_ - kLead, unsearchedSince_)) &&
            time <= maskedUntil_.value_or(lastSeen_ + linger);
   }
-  const bool large = trail_.newest().shorterSide() > kLargeShare * pictureSide_;
+  const bool large = isLarge(trail_.newest(), pictureSide_);
   const bool believed =
       repeated() || (!checkable && detections_ > 0 && (confidence_ >= kLikely || !large));
   return believed && time >= firstSeen_ - kLead && time <= lastSeen_ + kLingerInDoubt;
@@ -140,7 +144,8 @@ Region Subject::maskAt(Duration time, const MaskOptions& options) const {
     object = boxAround(object.center(), std::max(object.width, breadth),
                        std::max(object.height, breadth));
   }
-  const float share = options.margin * (convincing() ? 1 : kMarginInDoubt);
+  const bool inexact = !convincing() && !isLarge(object, pictureSide_);
+  const float share = options.margin * (inexact ? kMarginInDoubt : 1);
   const float least = kLeastShareForMargin * pictureSide_;
   const PointF margin{share * std::max(object.width, least),
                       share * std::max(object.height, least)};

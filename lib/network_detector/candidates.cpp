@@ -40,7 +40,7 @@ constexpr float kMeritOfArea = 0.15F;
 constexpr float kMeritOfCommonTurn = 0.04F;
 /// What a pass scores this far above the least is reported, whatever the patches say.
 constexpr float kStandsAlone = 0.08F;
-/// A shot may be a photograph, whose faces get no other chance, for this long.
+/// A shot may be a photograph, whose faces get no other chance, until it has changed for this long.
 constexpr Duration kShortShot = 500ms;
 
 bool meetsAnother(const Candidate& one, std::span<const Candidate> all) {
@@ -52,8 +52,9 @@ bool meetsAnother(const Candidate& one, std::span<const Candidate> all) {
 
 }  // namespace
 
-void Candidates::age(Duration elapsed) {
-  shotAge_ = shotAge_ ? *shotAge_ + elapsed : Duration{};
+void Candidates::age(Duration elapsed, bool changed) {
+  if (changed || !shotAge_)
+    shotAge_ = shotAge_ ? *shotAge_ + elapsed : Duration{};
   for (Candidate& candidate : all_) {
     candidate.sinceSeen += elapsed;
     candidate.untilDue -= elapsed;
@@ -142,6 +143,10 @@ void Candidates::take(Candidate& candidate, std::optional<Object> found, Pace pa
     const float score = found ? found->confidence : leastScore();
     found.emplace(candidate.object).confidence = score;
   }
+  // While nothing changes, its patches know no better than they did.
+  if (!found && thorough_ && candidate.seen && shotAge_ == 0s &&
+      candidate.object.confidence < traits_.likely)
+    found = candidate.object;
   candidate.seen = found.has_value();
   candidate.untilDue = kPatchInterval;
   if (!found) {

@@ -33,7 +33,8 @@ class Candidates {
   Candidates(const Traits& traits, bool thorough) : traits_(traits), thorough_(thorough) {}
 
   std::span<Candidate> all() { return all_; }
-  void age(Duration elapsed);
+  /// `changed` is whether anything in the picture has.
+  void age(Duration elapsed, bool changed);
   void clear();
   /// What is worth a second view.
   float leastScore() const;

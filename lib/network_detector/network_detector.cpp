@@ -69,7 +69,7 @@ class NetworkDetector final : public search::Detector {
   search::Findings detect(const search::Request& request) override {
     const search::FrameContext& frame = request.frame;
     useWorkers(frame.workers);
-    candidates_.age(frame.elapsed);
+    candidates_.age(frame.elapsed, !std::ranges::all_of(request.changed, &std::vector<Box>::empty));
     windows_ = 0;
     areas_.clear();
     verifyDue(frame);

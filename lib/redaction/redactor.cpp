@@ -18,8 +18,20 @@ constexpr double kSameObject = 0.3;
 /// Bounds a frame's cost when a crowd arrives at once. The rest wait for the next frames.
 constexpr int kMostTracedAtOnce = 8;
 /// A weak detection is checked on the frames after it, if its shot has this many, this close.
+/// Those that repeat the one before, as when a photograph is shown, check nothing.
 constexpr int kFramesToCheck = 12;
 constexpr Duration kLongestIntervalToCheck = 250ms;
+
+/// To within what coding a still picture changes.
+bool repeats(const Picture& picture, const Picture& before) {
+  constexpr int kRowStep = 16;
+  const auto alike = [](int a, int b) { return std::abs(a - b) <= 2; };
+  const LumaPlane now = picture.luma(), then = before.luma();
+  bool same = now.size() == then.size();
+  for (int y = 0; same && y < now.height; y += kRowStep)
+    same = std::equal(now.row(y), now.row(y) + now.width, then.row(y), alike);
+  return same;
+}
 
 /// Finds subjects by their newest boxes.
 class SubjectIndex {
@@ -55,8 +67,10 @@ class SubjectIndex {
 
 void Redactor::push(Duration elapsed, const Picture& picture, std::optional<Scene> scene) {
   now_ += elapsed;
-  closeFrames_ =
-      elapsed <= kLongestIntervalToCheck ? std::min(closeFrames_ + 1, kFramesToCheck) : 0;
+  if (elapsed > kLongestIntervalToCheck)
+    closeFrames_ = 0;
+  else if (closeFrames_ < kFramesToCheck)
+    closeFrames_ += frames_.empty() || !repeats(picture, frames_.back().picture);
   Held& frame = frames_.emplace_back(Held{now_, picture, std::move(scene)});
   if (!frame.scene)
     return;

@@ -9,6 +9,7 @@
 #include "background/segmenter.h"
 #include "base/error.h"
 #include "lib/plain_network.h"
+#include "network_detector/candidates.h"
 #include "support/coverage.h"
 #include "support/files.h"
 #include "support/footage.h"
@@ -217,6 +218,26 @@ TEST_F(NetworkSearch, ALargePictureIsSearchedInBands) {
     EXPECT_LT(share, 0.5);
   }
   EXPECT_EQ(rows.size(), spots.size());
+}
+
+TEST(Candidates, KeepAFaintFaceUntilThePictureChanges) {
+  Traits traits{};
+  traits.verifiesUpClose = true;
+  traits.faintest = 0.3F;
+  traits.faint = 0.4F;
+  traits.likely = 0.6F;
+  const Object face{{10, 10, 20, 20}, "face", 0.35F};
+  Candidates candidates(traits, true);
+  candidates.age(40ms, true);
+  candidates.offer({{.object = face, .turn = {}}});
+  Candidate& candidate = candidates.all().front();
+  candidates.take(candidate, face, Pace::OnTime);
+  for (const bool changed : {false, true}) {
+    candidates.age(1s, changed);
+    candidates.take(candidate, std::nullopt, Pace::OnTime);
+    EXPECT_EQ(candidate.seen, !changed);
+    EXPECT_EQ(candidates.leastScore(), changed ? traits.faint : traits.faintest);
+  }
 }
 
 TEST_F(NetworkSearch, TakesAnyPictureSize) {

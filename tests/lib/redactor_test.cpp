@@ -20,9 +20,14 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::SizeIs;
 
-Picture blank() {
-  static const test::OwnedFrame frame(test::kSceneSize);
-  return frame.picture();
+/// Each differs from the one before, as those of a film do.
+Picture blank(size_t frame = 0) {
+  static const auto frames = [] {
+    std::array both{test::OwnedFrame(test::kSceneSize), test::OwnedFrame(test::kSceneSize)};
+    both[1].plane(0).row(0)[0] = 0;
+    return both;
+  }();
+  return frames.at(frame % 2).picture();
 }
 
 std::optional<Shortfall::Cause> causeOf(const Redactor& redactor, const char* labels = "") {
@@ -82,7 +87,7 @@ std::vector<Masks> masksOf(const std::vector<Scene>& scenes, const Selection& se
   Redactor redactor;
   std::vector<Masks> masks;
   for (size_t i = 0; i < scenes.size(); ++i) {
-    redactor.push(40ms, frames.empty() ? blank() : frames[i].picture(), scenes[i]);
+    redactor.push(40ms, frames.empty() ? blank(i) : frames[i].picture(), scenes[i]);
     if (redactor.size() > 15)
       masks.push_back(redactor.pop(selection, options));
   }
@@ -221,6 +226,25 @@ TEST(Redactor, InAPhotographADoubtfulDetectionIsHiddenUnlessItIsLarge) {
   EXPECT_EQ(chart(masksOf({sceneOf({face})})), "#");
   face.box = face.box.grown(50, 50);
   EXPECT_EQ(chart(masksOf({sceneOf({face})})), ".");
+}
+
+TEST(Redactor, APhotographThatIsHeldIsStillAPhotograph) {
+  const auto scenes = film({{20, {in(ObjectState::Tentative, objectAt(300), 0.4F)}}});
+  std::vector<test::OwnedFrame> held;
+  std::generate_n(std::back_inserter(held), scenes.size(),
+                  [] { return test::OwnedFrame(test::kSceneSize); });
+  EXPECT_EQ(chart(masksOf(scenes, {}, held)), std::string(20, '#'));
+  EXPECT_EQ(chart(masksOf(scenes)), std::string(20, '.'));
+}
+
+TEST(Redactor, ADoubtfulFaceHasTwiceTheMarginUnlessItIsLarge) {
+  Object face = in(ObjectState::Tentative, objectAt(300), 0.55F);
+  const auto growth = [&] {
+    return masksOf({sceneOf({face})})[0].regions.at(0).area.width / face.box.width;
+  };
+  EXPECT_FLOAT_EQ(growth(), 2.2F);
+  face.box = face.box.grown(50, 50);
+  EXPECT_FLOAT_EQ(growth(), 1.6F);
 }
 
 TEST(Redactor, AMaskIsSteadierThanItsBoxes) {

@@ -39,7 +39,7 @@ struct TrackSettings {
   std::string box;
   EngineKind engine = EngineKind::Native;
   tracking::FilterOptions filter;
-  tracking::TrackerOptions tracker{.thorough = true};
+  tracking::TrackerOptions tracker;
   bool fusePeople = false;
   int threads = 0;
 };

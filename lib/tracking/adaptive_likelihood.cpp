@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Gradients place a target exactly, but fail when it bends or blurs; its colours do the opposite.
-#include <numbers>
-#include <optional>
-
 #include "base/free_list.h"
 #include "tracking/correlation_filter.h"
 #include "tracking/likelihood.h"
 #include "tracking/rates.h"
 #include "tracking/search_window.h"
-#include "tracking/view_memory.h"
 
 namespace spot::tracking {
 namespace {
@@ -39,18 +35,13 @@ class AdaptiveLikelihood final : public Likelihood {
             .adapts = true};
   }
 
-  void enableRehearsal() override { rehearses_ = true; }
-
   void start(const Picture& picture, const BoxF& box) override {
     const float elongation =
         std::clamp(std::sqrt(box.width / box.height), 1 / kMostElongation, kMostElongation);
     cells_ = {kTargetCells * elongation, kTargetCells / elongation};
     const auto work = sample(picture, box);
     learnColors(work->window, 1);
-    const Spectrum& view = work->window.describe(colors_);
-    filter_.start(view, cells_, work->filter);
-    if (rehearses_)
-      memory_.emplace(view);
+    filter_.start(work->window.describe(colors_), cells_, work->filter);
   }
 
   void computeResponse(const Picture& picture, const BoxF& box, ScoreMap& scores) override {
@@ -81,14 +72,9 @@ class AdaptiveLikelihood final : public Likelihood {
   void undoTurn() override { std::swap(filter_, unturned_); }
 
   void learn(const Picture& picture, const BoxF& box, float periods) override {
-    if (memory_)
-      rehearse(picture, box, periods);
     const auto work = sample(picture, box);
     learnColors(work->window, compounded(kColorRate, periods));
-    const Spectrum& view = work->window.describe(colors_);
-    filter_.learn(view, periods, work->filter);
-    if (memory_)
-      memory_->offer(view, periods);
+    filter_.learn(work->window.describe(colors_), periods, work->filter);
   }
 
  private:
@@ -99,24 +85,6 @@ class AdaptiveLikelihood final : public Likelihood {
     work->window.sample(
         picture, boxAround(box.center(), kGridSide * pitch(box).x, kGridSide * pitch(box).y));
     return work;
-  }
-
-  /// Learns one earlier view again, and one window beside the target's as a counter-example: the
-  /// search for a lost target goes there, and would jump to a look-alike that was never rejected.
-  void rehearse(const Picture& picture, const BoxF& box, float periods) {
-    phase_ = std::fmod(phase_ + std::numbers::phi, 1.0);
-    const auto work = sample(picture, beside(box, float(2 * std::numbers::pi * phase_)));
-    filter_.reject(work->window.describe(colors_), periods, work->filter);
-    filter_.rehearse(memory_->at(phase_), periods, work->filter);
-  }
-
-  /// `box` moved in a direction until its old centre is just outside its window.
-  BoxF beside(const BoxF& box, float radians) const {
-    const float x = std::cos(radians);
-    const float y = std::sin(radians);
-    const float cells = (kGridSide / 2.0F + 1) / std::max(std::abs(x), std::abs(y));
-    return {box.x + cells * x * pitch(box).x, box.y + cells * y * pitch(box).y, box.width,
-            box.height};
   }
 
   void learnColors(const SearchWindow& window, float rate) {
@@ -131,9 +99,6 @@ class AdaptiveLikelihood final : public Likelihood {
   CorrelationFilter filter_;
   CorrelationFilter unturned_;
   ColorPosterior colors_;
-  bool rehearses_ = false;
-  std::optional<ViewMemory> memory_;
-  double phase_ = 0;  ///< Steps by the golden ratio, and so covers 0..1 evenly.
 };
 
 }  // namespace

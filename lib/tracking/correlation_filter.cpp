@@ -120,20 +120,11 @@ void CorrelationFilter::start(const Spectrum& sample, PointF targetCells, Worksp
   weights_.assign(kGridCells, Cell{});
   spectrum_.assign(kFrequencies, ComplexCell{});
   for (int round = 0; round < kStartRounds; ++round)
-    fit(sample, label_, 1, 1, work);
+    fit(sample, 1, 1, work);
 }
 
 void CorrelationFilter::learn(const Spectrum& sample, float periods, Workspace& work) {
-  fit(sample, label_, compounded(kStepRate, periods), 1 - compounded(kForgettingRate, periods),
-      work);
-}
-
-void CorrelationFilter::rehearse(const Spectrum& sample, float periods, Workspace& work) {
-  fit(sample, label_, compounded(kStepRate, periods), 1, work);
-}
-
-void CorrelationFilter::reject(const Spectrum& sample, float periods, Workspace& work) {
-  fit(sample, Line{}, compounded(kStepRate, periods), 1, work);
+  fit(sample, compounded(kStepRate, periods), 1 - compounded(kForgettingRate, periods), work);
 }
 
 void CorrelationFilter::turn(float radians) {
@@ -148,10 +139,9 @@ void CorrelationFilter::turn(float radians) {
   toSpectrum(weights_, spectrum_);
 }
 
-void CorrelationFilter::fit(const Spectrum& sample, const Line& label, float rate, float keep,
-                            Workspace& work) {
+void CorrelationFilter::fit(const Spectrum& sample, float rate, float keep, Workspace& work) {
   HWY_DYNAMIC_DISPATCH(reduceError)
-  (sample.data(), label.data(), rate, kDamping, spectrum_.data(), work.spectrum.data());
+  (sample.data(), label_.data(), rate, kDamping, spectrum_.data(), work.spectrum.data());
   toCells(work.spectrum, work.cells);
   accumulate(weights_, keep, work.cells, {columnSupport_, rowSupport_});
   toSpectrum(weights_, spectrum_);

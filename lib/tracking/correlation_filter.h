@@ -27,10 +27,6 @@ class CorrelationFilter {
   /// Learns a target of this many cells, in the middle of `sample`.
   void start(const Spectrum& sample, PointF targetCells, Workspace& work);
   void learn(const Spectrum& sample, float periods, Workspace& work);
-  /// Learns an earlier sample again, and forgets nothing.
-  void rehearse(const Spectrum& sample, float periods, Workspace& work);
-  /// Learns to answer 0 all over a sample without the target (Mueller et al., "CACF", 2017).
-  void reject(const Spectrum& sample, float periods, Workspace& work);
   /// Becomes the filter for the target turned clockwise.
   void turn(float radians);
   const Response& respond(const Spectrum& sample, Workspace& work) const;
@@ -38,7 +34,7 @@ class CorrelationFilter {
  private:
   using Line = std::array<float, kGridSide>;
 
-  void fit(const Spectrum& sample, const Line& label, float rate, float keep, Workspace& work);
+  void fit(const Spectrum& sample, float rate, float keep, Workspace& work);
 
   Line label_{};  ///< The wanted answer's spectrum is the product of this along each axis.
   Line columnSupport_{};

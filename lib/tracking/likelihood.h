@@ -27,8 +27,6 @@ class Likelihood {
   virtual ~Likelihood() = default;
 
   virtual Traits traits() const = 0;
-  /// Before start(): has learn() also go over earlier views and the wider surroundings, if it can.
-  virtual void enableRehearsal() {}
   virtual void start(const Picture& picture, const BoxF& box) = 0;
   /// Scores boxes of the size of `box`, up to about one such size away from it.
   virtual void computeResponse(const Picture& picture, const BoxF& box, ScoreMap& scores) = 0;

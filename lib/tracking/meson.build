@@ -20,7 +20,6 @@ tracking_sources = [
   'track.cpp',
   'tracker.cpp',
   'trajectory.cpp',
-  'view_memory.cpp',
 ]
 
 tracking_dep = declare_dependency(

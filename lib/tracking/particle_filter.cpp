@@ -79,16 +79,10 @@ class ParticleFilter final : public TargetFilter {
         traits_(likelihood_->traits()),
         particles_(particles, seed) {}
 
-  void followAlone() override {
-    alone_ = true;
-    likelihood_->enableRehearsal();
-  }
-
   void start(const Picture& picture, const BoxF& box) override {
     bounds_ = picture.size();
     box_ = tamed(box, bounds_);
     velocity_ = {};
-    errorVariance_ = 0;
     confidence_ = 1;
     contrast_ = usualContrast_ = traits_.firstContrast;
     updates_ = {};
@@ -186,18 +180,12 @@ class ParticleFilter final : public TargetFilter {
     return ramp(confidence_, kLearnFrom, kPlainView) * ramp(shown, kLeastShown, 1);
   }
 
-  /// In target sizes. It widens for a target or a camera that keeps defying the prediction, unless
-  /// a detector will make up for a miss: a wide spread also reaches the target's neighbours.
-  float spread(float periods) const {
-    const float usualError = alone_ ? std::sqrt(errorVariance_) : 0;
-    return std::min(traits_.spread * std::sqrt(periods) + usualError, kMostSpread);
-  }
-
   /// One round of the filter. It leaves the box at the prediction and returns the estimate.
   PointF locate(const Picture& picture, float periods) {
     const PointF before = box_.center();
     moveTo(moved(before, velocity_, periods));
-    particles_.predict(between(before, box_.center()), side() * spread(periods));
+    const float spread = side() * std::min(traits_.spread * std::sqrt(periods), kMostSpread);
+    particles_.predict(between(before, box_.center()), spread);
     likelihood_->computeResponse(picture, box_, scores_);
     particles_.weigh(scores_, traits_.sharpness);
     const PointF mean = particles_.estimate({box_.width / 3, box_.height / 3});
@@ -237,10 +225,7 @@ class ParticleFilter final : public TargetFilter {
       particles_.gatherAt(box_.center());
     if (periods > 0) {
       const PointF error = between(predicted, box_.center());
-      const float rate = compounded(kVelocityRate, periods);
-      const float miss = std::hypot(error.x, error.y) / side();
-      errorVariance_ = std::lerp(errorVariance_, miss * miss + kNegligible, rate);
-      velocity_ = moved(velocity_, error, rate / periods);
+      velocity_ = moved(velocity_, error, compounded(kVelocityRate, periods) / periods);
       velocity_ = moved({}, velocity_, std::pow(kVelocityKept, periods));
     }
   }
@@ -285,8 +270,6 @@ class ParticleFilter final : public TargetFilter {
   Size bounds_;
   BoxF box_;
   PointF velocity_;  ///< Shared by all particles, so that they need cover only two dimensions.
-  float errorVariance_ = 0;  ///< Of the recent predictions, in target sizes squared.
-  bool alone_ = false;
   float contrast_ = 0;
   float usualContrast_ = 1;
   float confidence_ = 0;

@@ -34,10 +34,6 @@ class TargetFilter {
 
   virtual ~TargetFilter() = default;
 
-  /// Says, before start(), that nothing else will find the target if this filter loses it. The
-  /// filter may then spend more time and memory on holding it.
-  virtual void followAlone() {}
-
   /// Takes what is in `box` as the target. Called again, it starts afresh.
   virtual void start(const Picture& picture, const BoxF& box) = 0;
 

@@ -243,10 +243,8 @@ void Tracker::linkParts(std::span<const Object> detections, const Owners& owners
 
 void Tracker::begin(const Object& first, float weight, Track::Source source) {
   const auto place = std::ranges::upper_bound(tracks_, first.id, {}, &Track::id);
-  auto filter = filters_ ? filters_(seedOf(options_.seed, first.id)) : nullptr;
-  if (filter && options_.thorough && source == Track::Source::User)
-    filter->followAlone();
-  tracks_.emplace(place, first, weight, source, std::move(filter));
+  tracks_.emplace(place, first, weight, source,
+                  filters_ ? filters_(seedOf(options_.seed, first.id)) : nullptr);
 }
 
 /// Gives up the oldest lost track if need be.

@@ -20,8 +20,6 @@ struct TrackerOptions {
   std::uint64_t seed = 0;
   /// How long a lost track waits to be found again.
   Duration memory = std::chrono::seconds(4);
-  /// Users' targets get the slower and surer TargetFilter::followAlone().
-  bool thorough = false;
 };
 
 /// What the tracker knows of a frame besides its picture and its scene.

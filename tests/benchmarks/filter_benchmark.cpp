@@ -79,7 +79,6 @@ void forEachSequence(const std::string& folder, const std::function<void(const S
 Run follow(const Sequence& sequence, TargetFilter& filter, size_t first, size_t end) {
   Run run;
   const double start = cpuMilliseconds();
-  filter.followAlone();
   filter.start(sequence.clip.frames[first].picture(), sequence.truth[first]);
   run.boxes.push_back(filter.box());
   for (size_t i = first + 1; i < end; ++i) {

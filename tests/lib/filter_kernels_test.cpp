@@ -13,7 +13,6 @@
 #include "tracking/correlation_filter.h"
 #include "tracking/particle_set.h"
 #include "tracking/search_window.h"
-#include "tracking/view_memory.h"
 
 namespace spot::tracking {
 namespace {
@@ -258,43 +257,6 @@ TEST(CorrelationFilter, AnswersAtTheTargetsShiftWhateverSurroundsIt) {
     EXPECT_EQ(std::ranges::max_element(response) - response.begin(), 4 * kGridSide - 5);
     EXPECT_NEAR(std::ranges::max(response), learned, 1e-3);
   });
-}
-
-TEST(CorrelationFilter, TellsItsTargetFromALookAlikeThatItRejected) {
-  std::mt19937 random(7);
-  const Cells cells = randomCells(kGridCells, random);
-  Cells similar = randomCells(kGridCells, random);
-  // The look-alike shares the target's upper half.
-  std::copy_n(cells.begin(), kGridCells / 2, similar.begin());
-  Spectrum target;
-  Spectrum lookAlike;
-  toSpectrum(cells, target);
-  toSpectrum(similar, lookAlike);
-  CorrelationFilter filter;
-  CorrelationFilter::Workspace work;
-  filter.start(target, {12, 8}, work);
-  const auto answer = [&](const Spectrum& sample) { return filter.respond(sample, work)[0]; };
-  const float own = answer(target);
-  const float other = answer(lookAlike);
-  ASSERT_GT(other, own / 3);
-  for (int lesson = 0; lesson < 30; ++lesson) {
-    filter.reject(lookAlike, 25, work);
-    filter.rehearse(target, 25, work);
-  }
-  EXPECT_GT(answer(target), own);
-  EXPECT_LT(answer(lookAlike) / answer(target), other / own * 0.8F);
-}
-
-TEST(ViewMemory, KeepsTheFirstViewAndTheLatestAtIntervals) {
-  // Views are told apart by their lengths.
-  ViewMemory memory(Spectrum(1));
-  EXPECT_EQ(memory.at(0.99).size(), 1);
-  for (size_t view = 2; view <= 101; ++view)
-    memory.offer(Spectrum(view), ViewMemory::kPeriodsApart / 2);
-  constexpr size_t kViews = ViewMemory::kMostViews;
-  EXPECT_EQ(memory.at(0).size(), 1);
-  for (size_t i = 1; i < kViews; ++i)
-    EXPECT_EQ(memory.at((double(i) + 0.5) / kViews).size(), 101 - 2 * (kViews - 1 - i));
 }
 
 TEST(ColorPosterior, BinsACubeWithGreyInTheMiddleOfAStep) {

@@ -37,32 +37,11 @@ float distance(const BoxF& a, const BoxF& b) {
   return std::hypot(a.center().x - b.center().x, a.center().y - b.center().y);
 }
 
-struct Variant {
-  const char* name;
-  Model model;
-  bool alone = false;
-
-  std::unique_ptr<TargetFilter> make(const FilterFactory& filters, std::uint64_t seed) const {
-    auto filter = filters(seed);
-    if (alone)
-      filter->followAlone();
-    return filter;
-  }
-};
-
-void PrintTo(const Variant& variant, std::ostream* out) { *out << variant.name; }
-
-constexpr Variant kAdaptive{"adaptive", Model::Auto};
-constexpr Variant kAlone{"alone", Model::Adaptive, true};
-constexpr Variant kColor{"color", Model::Color};
-constexpr Variant kHog{"hog", Model::Hog};
-constexpr Variant kFused{"fused", Model::Fused};
-
-/// A filter that no detection corrects.
+/// A filter that follows a user's target.
 struct Follower {
-  explicit Follower(const Variant& variant, const OwnedFrame& first = faceAt(kFace),
-                    const BoxF& box = kFace)
-      : filter(variant.make(nativeFilters({variant.model}), 1)) {
+  explicit Follower(Model model, const OwnedFrame& first = faceAt(kFace), const BoxF& box = kFace,
+                    std::uint64_t seed = 1)
+      : filter(nativeFilters({model})(seed)) {
     filter->start(first.picture(), box);
   }
 
@@ -80,14 +59,12 @@ struct Follower {
   std::unique_ptr<TargetFilter> filter;
 };
 
-class EveryModel : public testing::TestWithParam<Variant> {};
-INSTANTIATE_TEST_SUITE_P(Filter, EveryModel,
-                         testing::Values(kAdaptive, kAlone, kColor, kHog, kFused),
-                         testing::PrintToStringParamName());
+constexpr std::array kModelNames{"adaptive", "color", "hog", "fused"};
 
-class Adaptive : public testing::TestWithParam<Variant> {};
-INSTANTIATE_TEST_SUITE_P(Filter, Adaptive, testing::Values(kAdaptive, kAlone),
-                         testing::PrintToStringParamName());
+class EveryModel : public testing::TestWithParam<Model> {};
+INSTANTIATE_TEST_SUITE_P(Filter, EveryModel,
+                         testing::Values(Model::Adaptive, Model::Color, Model::Hog, Model::Fused),
+                         [](const auto& info) { return kModelNames.at(info.index); });
 
 /// The street with a face whose skin has a colour.
 OwnedFrame tintedFaceAt(const BoxF& face) {
@@ -135,13 +112,13 @@ TEST_P(EveryModel, ConfidenceFallsWhenTheTargetIsGone) {
 }
 
 TEST_P(EveryModel, TheSameSeedGivesTheSameParticlesOnAnyThread) {
-  const FilterFactory filters = nativeFilters({GetParam().model});
+  const FilterFactory filters = nativeFilters({GetParam()});
   std::vector<OwnedFrame> frames(8, street());
   for (int i = 0; i < 8; ++i)
     frames[i] = faceAt(shifted(kFace, 3.0F * float(i), 0));
   std::array<std::vector<PointF>, 6> trails;
   Workers(2).forEach(6, [&](int job, int) {
-    const auto filter = GetParam().make(filters, job == 5 ? 8 : 7);
+    const auto filter = filters(job == 5 ? 8 : 7);
     filter->start(frames[0].picture(), kFace);
     for (const OwnedFrame& frame : frames) {
       filter->step(frame.picture(), 40ms);
@@ -185,8 +162,7 @@ TEST_P(EveryModel, StaysFiniteWhateverItIsGiven) {
   std::mt19937 random(1);
   const auto any = [&](const auto& choices) -> auto& { return choices[random() % choices.size()]; };
   for (int trial = 0; trial < 90; ++trial) {
-    const auto filter =
-        GetParam().make(nativeFilters({GetParam().model, any(std::array{0, 1, 320})}), trial);
+    const auto filter = nativeFilters({GetParam(), any(std::array{0, 1, 320})})(trial);
     const OwnedFrame* frame = &frames[trial % frames.size()];
     filter->start(frame->picture(), boxes[trial % boxes.size()]);
     for (int i = 0; i < 6; ++i) {
@@ -223,8 +199,8 @@ TEST_P(EveryModel, DoesNotCreepOnAFrozenPicture) {
 TEST(Filter, LearningDoesNotWalkTheBoxTowardsItsColours) {
   const OwnedFrame frozen = tintedFaceAt(kFace);
   const BoxF beside = shifted(kFace, 10, -10);
-  for (const Variant& variant : {kAdaptive, kAlone, kFused}) {
-    const Follower follower(variant, frozen, beside);
+  for (const Model model : {Model::Adaptive, Model::Fused}) {
+    const Follower follower(model, frozen, beside);
     for (int i = 0; i < 500; ++i)
       follower.see(frozen, 200ms);
     EXPECT_GT(iou(follower.filter->box(), beside), 0.9);
@@ -232,21 +208,21 @@ TEST(Filter, LearningDoesNotWalkTheBoxTowardsItsColours) {
 }
 
 TEST(Filter, ThePapersModelsKeepTheirSizeAndTheOthersFollowIt) {
-  for (const Variant& variant : {kAdaptive, kAlone, kColor, kHog, kFused}) {
-    const Follower follower(variant, tintedFaceAt(kFace));
+  for (const Model model : {Model::Adaptive, Model::Color, Model::Hog, Model::Fused}) {
+    const Follower follower(model, tintedFaceAt(kFace));
     BoxF face;
     for (int i = 0; i <= 50; ++i) {
       face = kFace.grown(0.3F * float(i), 0.3F * float(i));
       follower.see(tintedFaceAt(face));
     }
-    if (variant.model == Model::Color || variant.model == Model::Hog)
+    if (model == Model::Color || model == Model::Hog)
       EXPECT_EQ(follower.filter->box().width, kFace.width);
     else
       EXPECT_GT(iou(follower.filter->box(), face), 0.85);
   }
 }
 
-TEST_P(Adaptive, IsSteadyInNoiseAndDoesNotLag) {
+TEST(Adaptive, IsSteadyInNoiseAndDoesNotLag) {
   std::mt19937 random(1);
   const auto noisy = [&](OwnedFrame frame) {
     for (int y = 0; y < kSize.height; ++y) {
@@ -255,7 +231,7 @@ TEST_P(Adaptive, IsSteadyInNoiseAndDoesNotLag) {
     }
     return frame;
   };
-  const Follower follower(GetParam(), noisy(faceAt(kFace)));
+  const Follower follower(Model::Auto, noisy(faceAt(kFace)));
   BoxF last = kFace;
   for (int i = 0; i < 40; ++i) {
     const BoxF box = follower.see(noisy(faceAt(kFace)));
@@ -269,11 +245,11 @@ TEST_P(Adaptive, IsSteadyInNoiseAndDoesNotLag) {
   }
 }
 
-TEST_P(Adaptive, FollowsAHeadThatTiltsQuickly) {
+TEST(Adaptive, FollowsAHeadThatTiltsQuickly) {
   const OwnedFrame upright = faceAt(kFace);
   const PointF pivot = kFace.center();
   for (const float radiansAFrame : {0.12F, -0.12F}) {
-    const Follower follower(GetParam());
+    const Follower follower(Model::Auto);
     follower.watch(upright, 25);
     for (int i = 1; i <= 12; ++i) {
       OwnedFrame frame = upright;
@@ -291,8 +267,8 @@ TEST_P(Adaptive, FollowsAHeadThatTiltsQuickly) {
   }
 }
 
-TEST_P(Adaptive, FollowsOnGreyVideo) {
-  const auto filter = GetParam().make(nativeFilters({}), 1);
+TEST(Adaptive, FollowsOnGreyVideo) {
+  const auto filter = nativeFilters({})(1);
   filter->start(Picture(faceAt(kFace).luma()), kFace);
   for (int i = 1; i <= 30; ++i) {
     const BoxF face = shifted(kFace, 5.0F * float(i), float(i));
@@ -303,8 +279,8 @@ TEST_P(Adaptive, FollowsOnGreyVideo) {
   }
 }
 
-TEST_P(Adaptive, DoesNotLeaveWithAnOccluder) {
-  const Follower follower(GetParam());
+TEST(Adaptive, DoesNotLeaveWithAnOccluder) {
+  const Follower follower(Model::Auto);
   follower.watch(faceAt(kFace), 25);
   // A piece of the street slides over the face, rests there for two seconds, and slides on.
   for (int i = 0; i < 90; ++i) {
@@ -321,9 +297,9 @@ TEST_P(Adaptive, DoesNotLeaveWithAnOccluder) {
   EXPECT_GT(follower.filter->confidence(), 0.5);
 }
 
-TEST_P(Adaptive, FindsATargetThatComesBackElsewhere) {
+TEST(Adaptive, FindsATargetThatComesBackElsewhere) {
   for (const int rate : {5, 25, 60}) {
-    const Follower follower(GetParam(), tintedFaceAt(kFace));
+    const Follower follower(Model::Auto, tintedFaceAt(kFace));
     follower.watch(tintedFaceAt(kFace), 25);
     const BoxF face = shifted(kFace, 200, -80);
     const OwnedFrame elsewhere = tintedFaceAt(face);
@@ -334,8 +310,8 @@ TEST_P(Adaptive, FindsATargetThatComesBackElsewhere) {
 }
 
 // https://github.com/blakeblackshear/frigate/issues/2842
-TEST_P(Adaptive, KeepsItsTargetThroughAChangeOfLight) {
-  const Follower follower(GetParam());
+TEST(Adaptive, KeepsItsTargetThroughAChangeOfLight) {
+  const Follower follower(Model::Auto);
   follower.watch(faceAt(kFace), 25);
   for (int i = 1; i <= 25; ++i) {
     const BoxF face = shifted(kFace, 2.0F * float(i), 0);
@@ -347,20 +323,6 @@ TEST_P(Adaptive, KeepsItsTargetThroughAChangeOfLight) {
     ASSERT_GT(iou(follower.see(frame), face), 0.8) << i;
   }
   EXPECT_GT(follower.filter->confidence(), 0.5);
-}
-
-TEST(Alone, MissesLessOftenWhenTheCameraShakesByTheTargetsSize) {
-  const auto misses = [](const Variant& variant) {
-    const Follower follower(variant);
-    int count = 0;
-    for (int i = 1; i <= 300; ++i) {
-      const float stride = std::min(2.0F * float(i), kFace.width);
-      const BoxF face = shifted(kFace, i % 2 == 0 ? 0 : stride, 0);
-      count += iou(follower.see(faceAt(face)), face) < 0.8;
-    }
-    return count;
-  };
-  EXPECT_LT(misses(kAlone), 0.75 * misses(kAdaptive));
 }
 
 }  // namespace

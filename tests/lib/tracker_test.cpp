@@ -134,20 +134,6 @@ TEST(Tracker, LivesThroughEachState) {
               ElementsAre("1 tentative", "1 confirmed", "1 lost", "1 ended", "2 confirmed"));
 }
 
-TEST(Tracker, IsThoroughOnlyWithUsersTargets) {
-  const auto particlesOf = [](bool usersTarget, bool thorough) {
-    Stage stage;
-    stage.tracker.configure(nativeFilters({}), {.thorough = thorough});
-    if (usersTarget)
-      stage.tracker.add(at(100), "face");
-    for (int x = 100; x < 140; x += 5)
-      stage.play({{at(x)}}, {face(at(x))});
-    return stage.scene.particles;
-  };
-  EXPECT_NE(particlesOf(true, true), particlesOf(true, false));
-  EXPECT_EQ(particlesOf(false, true), particlesOf(false, false));
-}
-
 TEST(Tracker, WeakDetectionsSustainButNeverConfirm) {
   Stage stage;
   const Object weak = face(at(100), 0.9F, ObjectState::Tentative);

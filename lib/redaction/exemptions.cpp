@@ -25,7 +25,9 @@ Exemptions::Stretches Exemptions::observe(const Scene& scene) {
       stretches.emplace_back();
       continue;
     }
-    std::shared_ptr<Stretch> stretch = current_[object.id];
+    // A user's target can outlast a dissolve, and may then be on someone else.
+    const bool broken = scene.cut && object.origin != ObjectOrigin::Imported;
+    std::shared_ptr<Stretch> stretch = broken ? nullptr : current_[object.id];
     if (stretch && contradicts(object, *stretch))
       std::exchange(stretch, nullptr)->vouched = false;
     if (!stretch)

@@ -291,6 +291,12 @@ TEST(Sparing, EndsWhenTheTrackIsLost) {
   }
 }
 
+TEST(Sparing, EndsAtADissolveThatTheTrackOutlasts) {
+  std::vector<Scene> scenes = film({{60, {kUnknown}}});
+  scenes[20].cut = scenes[20].gradual = true;
+  EXPECT_EQ(chart(masksOf(scenes, kSparingOne)), "....." + std::string(55, '#'));
+}
+
 TEST(Sparing, ComesBackOnlyWithAMatch) {
   const auto after = [](const Object& returned) {
     const auto scenes = film({{4, {known(1, 7)}},

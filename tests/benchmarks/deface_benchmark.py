@@ -12,7 +12,7 @@ import json
 import time
 from collections import Counter
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -32,6 +32,8 @@ REDACTION = "spotter n-threads=1 ! spoteffect"
 TO_Y4M = f"videoconvert ! video/x-raw,colorimetry=bt601 ! identity ! {common.TO_Y4M}"
 LONGEST_BLINK = 0.5  # Seconds.
 LEAST_IOU = 0.3
+# Of a face's oval: it is covered with this much hidden, and has a mask with this much.
+COVERED, MASKED = 0.95, 0.5
 
 
 class Deface:
@@ -110,11 +112,27 @@ def iou(a: Box, b: Box) -> float:
     return shared / (a[2] * a[3] + b[2] * b[3] - shared)
 
 
-def is_covered(box: Box, mask: Array) -> bool:
+def hidden_share(box: Box, mask: Array) -> float:
     x, y, width, height = box
     oval = np.zeros(mask.shape, np.uint8)
     cv2.ellipse(oval, ((x + width / 2, y + height / 2), (width, height), 0), 1, cv2.FILLED)
-    return bool(cv2.mean(mask.view(np.uint8), oval)[0] >= 0.95)
+    return float(cv2.mean(mask.view(np.uint8), oval)[0])
+
+
+@dataclass
+class Blinks:
+    """Of one face: the short times in which less than `least` of it is hidden."""
+
+    least: float
+    covered: float = -np.inf
+    exposed: bool = False  # Since it was last covered.
+
+    def ends(self, now: float, share: float) -> bool:
+        blinked = share >= self.least and self.exposed and now - self.covered <= LONGEST_BLINK
+        self.exposed = share < self.least
+        if not self.exposed:
+            self.covered = now
+        return blinked
 
 
 @dataclass
@@ -123,8 +141,8 @@ class Track:
 
     box: Box
     seen: float = 0
-    covered: float = -np.inf
-    exposed: bool = False  # Since it was last covered.
+    blinks: Blinks = field(default_factory=lambda: Blinks(COVERED))
+    dropouts: Blinks = field(default_factory=lambda: Blinks(MASKED))
 
 
 class Score:
@@ -142,12 +160,14 @@ class Score:
 
         self.tracks = [track for track in self.tracks if now - track.seen <= LONGEST_BLINK]
         for box in (box_of(f) for f in faces if f["confidence"] >= 0.8 and f["width"] >= 24):
-            track, covered = self.track_of(box, now), is_covered(box, mask)
-            blinked = covered and track.exposed and now - track.covered <= LONGEST_BLINK
-            self.totals.update(faces=1, clear=int(not covered), blinks=int(blinked))
-            track.box, track.seen, track.exposed = box, now, not covered
-            if covered:
-                track.covered = now
+            track, share = self.track_of(box, now), hidden_share(box, mask)
+            self.totals.update(
+                faces=1,
+                clear=int(share < COVERED),
+                blinks=int(track.blinks.ends(now, share)),
+                dropouts=int(track.dropouts.ends(now, share)),
+            )
+            track.box, track.seen = box, now
 
     def track_of(self, box: Box, now: float) -> Track:
         near = [t for t in self.tracks if t.seen < now and iou(t.box, box) >= LEAST_IOU]
@@ -186,8 +206,7 @@ def print_totals(name: str, ours: Counter[str], theirs: Counter[str]) -> None:
         name,
         ours["frames"],
         ours["faces"],
-        "{} / {}".format(*(t["clear"] for t in both)),
-        "{} / {}".format(*(t["blinks"] for t in both)),
+        *("{} / {}".format(*(t[key] for t in both)) for key in ("clear", "blinks", "dropouts")),
         "{:.2f} / {:.2f}".format(*(t["hidden"] / max(t["own"], 1) for t in both)),
         "{:.1f} / {:.0f}".format(*(t["microseconds"] / t["frames"] / 1e3 for t in both)),
         f"{theirs['microseconds'] / ours['microseconds']:.0f}x",
@@ -210,7 +229,16 @@ def main() -> None:
     gst, deface = common.load_gstreamer(), Deface()
     title = f"Ours / deface {version('deface')}; processor time on one core, without codecs"
     common.print_heading(
-        title, "", "frames", "faces", "left clear", "blinks", "area", "ms a frame", "speed"
+        title,
+        "",
+        "frames",
+        "faces",
+        "left clear",
+        "blinks",
+        "dropouts",
+        "area",
+        "ms a frame",
+        "speed",
     )
     for folder in options.folders:
         lines = (folder / "faces.jsonl").read_text().splitlines()[: options.frames]

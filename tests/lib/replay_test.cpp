@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // What a track file gives redaction: the scenes that were exported, or spans between keyframes.
+#include <glib.h>
 #include <gmock/gmock.h>
 
 #include <random>
-#include <regex>
 #include <sstream>
 
 #include "base/error.h"
@@ -138,7 +138,10 @@ Scene oneFace() {
 }
 
 Scene editedFace(const char* from, const char* to) {
-  const std::string text = std::regex_replace(exported({oneFace()}), std::regex(from), to);
+  // GCC 12 warns of std::regex under AddressSanitizer.
+  g_autoptr(GRegex) pattern = g_regex_new(from, {}, {}, nullptr);
+  g_autofree char* text =
+      g_regex_replace(pattern, exported({oneFace()}).c_str(), -1, 0, to, {}, nullptr);
   return open(text)->sceneAt(at(0)).value_or(Scene{});
 }
 

@@ -26,11 +26,16 @@ ElementPtr makeHidingChain(const std::string& finder, const RedactRequest& reque
 
 /// A photograph has no next frame to follow anything into, so it gets the cheapest filter. A
 /// folder's photographs have a core each already.
-std::string finderForOnePass(const Media& media, const RedactRequest& request) {
-  if (!media.photograph)
-    return request.search.finder;
-  return request.search.finder + " track::model=color track::particles=1" +
-         (request.folder ? " n-threads=1" : "");
+ElementPtr makeOnePassChain(const Media& media, const RedactRequest& request) {
+  ElementPtr chain = makeHidingChain(request.search.finder + " name=finder", request);
+  if (media.photograph) {
+    // GStreamer 1.22's launch parser leaks a child that it sets two properties of.
+    GstElement* finder = childOf(chain.get(), "finder");
+    setProperties(finder, {"track::model=color", "track::particles=1"});
+    if (request.folder)
+      setProperty(finder, "n-threads", "1");
+  }
+  return chain;
 }
 
 void checkBoxes(const std::vector<TypedBox>& boxes, const Media& media,
@@ -177,7 +182,7 @@ void redactFile(const std::string& input, const std::string& output, const Redac
   if (request.needsTwoPasses() || request.review || (media.isFile && !media.photograph))
     more = redactInTwoPasses(media, output, request, job);
   else
-    job.run(makeHidingChain(finderForOnePass(media, request), request).get(), {"Redacting"});
+    job.run(makeOnePassChain(media, request).get(), {"Redacting"});
   if (!request.folder)
     inform(job.summary() + more);
   else if (!more.empty())

@@ -49,6 +49,7 @@ class Process:
         self.variables = (
             os.environ
             | {"no_proxy": "127.0.0.1", "GST_PLUGIN_PATH": f"{BUILD}/plugins"}
+            | {"GST_REGISTRY": f"{BUILD}/registry.bin"}
             | variables
         )
         self.lines: list[str] = []

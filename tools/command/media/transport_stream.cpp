@@ -43,6 +43,8 @@ size_t countTransportStreams(BinaryFile& file) {
   // Blu-ray and AVCHD put a time before each packet.
   const size_t prefix =
       file.number(0, 1) == kSyncByte && file.number(kPacketSize, 1) == kSyncByte ? 0 : 4;
+  if (file.number(prefix, 1) != kSyncByte)
+    return 0;
   const std::string start = file.bytes(0, std::min<uint64_t>(file.size(), kBytesSearched));
   std::map<size_t, std::string> sections;  // By the PID that carries them.
   std::set<size_t> pids;

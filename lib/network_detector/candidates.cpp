@@ -53,8 +53,10 @@ bool meetsAnother(const Candidate& one, std::span<const Candidate> all) {
 }  // namespace
 
 void Candidates::age(Duration elapsed, bool changed) {
-  if (changed || !shotAge_)
-    shotAge_ = shotAge_ ? *shotAge_ + elapsed : Duration{};
+  if (!shotAge_)
+    shotAge_ = 0s;
+  else if (changed)
+    *shotAge_ += elapsed;
   for (Candidate& candidate : all_) {
     candidate.sinceSeen += elapsed;
     candidate.untilDue -= elapsed;

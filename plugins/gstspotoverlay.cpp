@@ -48,19 +48,6 @@ auto& styled(OverlaySettings& settings) {
   return (settings.style.*....*path);
 }
 
-/// As a share of the signal's range. The top of an HDR signal would dazzle, so ITU-R BT.2408 puts
-/// it at 203 cd/m².
-float graphicsWhite(const GstVideoInfo& info) {
-  switch (info.colorimetry.transfer) {
-    case GST_VIDEO_TRANSFER_SMPTE2084:
-      return 0.58F;
-    case GST_VIDEO_TRANSFER_ARIB_STD_B67:
-      return 0.75F;
-    default:
-      return 1;
-  }
-}
-
 class OverlayElement : public Configured<OverlaySettings, VideoElement> {
  public:
   using Configured::Configured;
@@ -210,7 +197,7 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
     }
     const Frame& frame = buffer.writablePixels();
     for (const Layer& layer : layers)
-      blender_.blend(frame, layer, graphicsWhite(format().info));
+      blender_.blend(frame, layer);
   }
 
   std::vector<Layer> layersOf(const VideoBuffer& buffer, const render::Canvas& canvas) {

@@ -22,14 +22,14 @@ HWY_INLINE FloatVector component(PixelVector pixels) {
   return hn::ConvertTo(Floats(), hn::BitCast(hn::RebindToSigned<Floats>(), bits));
 }
 
-void blendBlock(const ChannelSamples& channel, SpriteView sprite, float opacity, float white,
+void blendBlock(const ChannelSamples& channel, SpriteView sprite, float opacity,
                 Plane<std::uint16_t> plane) {
   const Floats d;
   const ColorWeights weights = channel.weights();
   const float unit = opacity / 255;
-  const auto red = hn::Set(d, weights.red * white * unit);
-  const auto green = hn::Set(d, weights.green * white * unit);
-  const auto blue = hn::Set(d, weights.blue * white * unit);
+  const auto red = hn::Set(d, weights.red * unit);
+  const auto green = hn::Set(d, weights.green * unit);
+  const auto blue = hn::Set(d, weights.blue * unit);
   const auto alpha = hn::Set(d, unit);
   const auto zero = hn::Set(d, channel.zero());
   const auto largest = hn::Set(d, channel.largest());
@@ -88,7 +88,7 @@ Layer Layer::clipped(const Box& bounds) const {
           inside.y, opacity};
 }
 
-void Blender::blend(const Frame& frame, const Layer& layer, float white) {
+void Blender::blend(const Frame& frame, const Layer& layer) {
   // A band of a sprite stays in cache for all three channels. Bands part at whole chroma rows.
   constexpr int kBandRows = 32;
   const Layer visible = layer.clipped(Box::of(frame.size()));
@@ -103,7 +103,7 @@ void Blender::blend(const Frame& frame, const Layer& layer, float white) {
       if (index == 1 && channel.pitch() != Size{1, 1})
         sprite = subsampled(channel, block, band);
       channel.read(block, samples_);
-      HWY_DYNAMIC_DISPATCH(blendBlock)(channel, sprite, layer.opacity, white, samples_.plane());
+      HWY_DYNAMIC_DISPATCH(blendBlock)(channel, sprite, layer.opacity, samples_.plane());
       channel.write(block, samples_.plane());
     }
   }

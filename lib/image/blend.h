@@ -33,8 +33,7 @@ struct Layer {
 class Blender {
  public:
   /// A transparent pixel changes nothing. A chroma sample takes the mean of the pixels it colours.
-  /// The layer's white becomes the share `white` of the frame's range.
-  void blend(const Frame& frame, const Layer& layer, float white = 1);
+  void blend(const Frame& frame, const Layer& layer);
 
  private:
   SpriteView subsampled(const ChannelSamples& channel, const Box& block, const Layer& layer);

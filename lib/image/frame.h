@@ -66,6 +66,7 @@ struct Frame {
   std::array<Channel, 3> channels;
   Range range = Range::Full;
   Matrix matrix;
+  float white = 1;  ///< The level of white paper, as a share of the range. HDR has more above it.
   Field field = Field::Both;
   double pixelAspect = 1;  ///< Width over height.
   Orientation orientation;

@@ -334,7 +334,7 @@ float ChannelSamples::span() const {
 }
 
 ColorWeights ChannelSamples::weights() const {
-  const float full = span();
+  const float full = white();
   if (frame_.model == ColorModel::Rgb)
     return {index_ == 0 ? full : 0, index_ == 1 ? full : 0, index_ == 2 ? full : 0};
   const float red = frame_.matrix.red;

@@ -14,7 +14,8 @@ namespace spot {
 
 using Samples = Image<std::uint16_t>;
 
-/// A channel's sample for a colour is `zero` plus these times its red, green and blue in 0..1.
+/// A channel's sample for a colour is `zero` plus these times its red, green and blue in 0..1,
+/// where 1 is the frame's white.
 struct ColorWeights {
   float red = 0;
   float green = 0;
@@ -53,6 +54,8 @@ class ChannelSamples {
   float zero() const;
   /// From the least sample within the frame's range to the greatest.
   float span() const;
+  /// From black to the frame's white.
+  float white() const { return span() * frame_.white; }
   float largest() const { return float((1 << frame_.depth) - 1); }
   ColorWeights weights() const;
 

@@ -49,7 +49,7 @@ void applyLight(const ChannelSamples& channel, const LightStyle& style, Plane<co
   // Colour gains what luma does at mid grey, so skin keeps its saturation.
   const bool chroma = channel.isChroma();
   const auto lift = hn::Set(d, chroma ? style.lift / 2 : style.lift);
-  const auto rollOff = hn::Set(d, chroma ? 0 : style.lift / channel.span());
+  const auto rollOff = hn::Set(d, chroma ? 0 : style.lift / channel.white());
   const auto ceiling = hn::Set(d, chroma ? std::floor(channel.span() / 2) : channel.span());
   const auto floor = chroma ? hn::Neg(ceiling) : hn::Zero(d);
   const auto zero = hn::Set(d, channel.zero());

@@ -31,6 +31,18 @@ Matrix matrixOf(const GstVideoInfo& info) {
   return {float(red), float(blue)};
 }
 
+/// The top of an HDR signal would dazzle, so ITU-R BT.2408 puts reference white at 203 cd/m².
+float whiteOf(const GstVideoInfo& info) {
+  switch (info.colorimetry.transfer) {
+    case GST_VIDEO_TRANSFER_SMPTE2084:
+      return 0.58F;
+    case GST_VIDEO_TRANSFER_ARIB_STD_B67:
+      return 0.75F;
+    default:
+      return 1;
+  }
+}
+
 Field fieldOf(const GstVideoInfo& info, GstBuffer* buffer) {
   const auto flagged = [&](auto flag) { return GST_BUFFER_FLAG_IS_SET(buffer, flag); };
   if (info.interlace_mode != GST_VIDEO_INTERLACE_MODE_INTERLEAVED &&
@@ -99,6 +111,7 @@ Frame VideoFormat::describe(GstBuffer* buffer) const {
                            : range == GST_VIDEO_COLOR_RANGE_16_235;
   frame.range = limited ? Range::Limited : Range::Full;
   frame.matrix = matrixOf(info);
+  frame.white = whiteOf(info);
   frame.field = fieldOf(info, buffer);
   frame.pixelAspect = pixelAspectOf(info);
   frame.orientation = orientationOf(orientation);

@@ -73,18 +73,31 @@ TEST(SpotOverlay, DrawsTheSameColorInEveryFormat) {
   }
 }
 
-TEST(SpotOverlay, DrawsWhiteAtTheReferenceLevelOfHdr) {
+/// The luma in the middle of kOneFace, after `line` has drawn on a 10-bit frame of plain `luma`.
+int drawnLuma(const std::string& line, const std::string& colorimetry, guint16 luma) {
+  const std::string caps = videoCaps(kStage, "I420_10LE") + ",colorimetry=" + colorimetry;
+  BufferPtr frame = blankBuffer(caps);
+  const std::vector<guint16> plane(size_t(kStage.width) * kStage.height, luma);
+  gst_buffer_fill(frame.get(), 0, plane.data(), sizeof luma * plane.size());
+  Harness harness(line, caps);
+  EXPECT_EQ(harness.push(std::move(frame), kOneFace), GST_FLOW_OK) << harness.error();
+  gst_buffer_extract(harness.pull().get(), sizeof luma * (110 * kStage.width + 130), &luma,
+                     sizeof luma);
+  return luma;
+}
+
+TEST(Drawing, WhiteIsTheReferenceLevelOfHdr) {
   const Scratch scratch;
-  const std::string line = kBare + "picture=" + scratch.write("white.svg", kSquareSvg);
-  for (const auto& [colorimetry, level] :
+  const std::string picture = kBare + "picture=" + scratch.write("white.svg", kSquareSvg);
+  const std::string light = "spoteffect effect=light lift=1 fade=0";
+  for (const auto& [colorimetry, white] :
        {std::pair{"bt709", 940}, {"bt2100-hlg", 721}, {"bt2100-pq", 572}}) {
-    const std::string caps = videoCaps(kStage, "I420_10LE") + ",colorimetry=" + colorimetry;
-    Harness harness(line, caps);
-    ASSERT_EQ(harness.push(blankBuffer(caps), kOneFace), GST_FLOW_OK) << harness.error();
-    guint16 luma = 0;
-    gst_buffer_extract(harness.pull().get(), sizeof luma * (110 * kStage.width + 130), &luma,
-                       sizeof luma);
-    EXPECT_EQ(luma, level) << colorimetry;
+    SCOPED_TRACE(colorimetry);
+    EXPECT_EQ(drawnLuma(picture, colorimetry, 0), white);
+    EXPECT_EQ(drawnLuma("spoteffect effect=fill color=0xFFFFFF hold=0", colorimetry, 0), white);
+    EXPECT_EQ(drawnLuma(light, colorimetry, white), white);
+    EXPECT_EQ(drawnLuma(light, colorimetry, 940), 940);
+    EXPECT_NEAR(drawnLuma(light, colorimetry, (64 + white) / 2), (64 + 3 * white) / 4.0, 1);
   }
 }
 

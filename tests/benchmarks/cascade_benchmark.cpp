@@ -6,7 +6,6 @@
 // Without --all: the default face cascade, threads, several cascades, start-up and memory.
 // With it: every stock cascade, on one frame of each clip. With no clip: samples of OpenCV, scaled
 // to 720p and 1080p.
-#include <hwy/targets.h>
 #include <malloc.h>
 
 #include <chrono>
@@ -177,8 +176,6 @@ void raceFaceCascade(const std::vector<Footage>& footage) {
 
 void run(std::vector<std::string> arguments) {
   const bool all = std::erase(arguments, "--all") > 0;
-  if (std::erase(arguments, "--avx2") > 0)
-    hwy::DisableTargets(HWY_AVX2 - 1);  // Better targets have lower bits.
   cv::setNumThreads(0);
 
   const int frames = all ? 1 : 4;

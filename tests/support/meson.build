@@ -23,7 +23,10 @@ support_dep = declare_dependency(
 )
 
 program_dep = declare_dependency(
-  link_with: static_library('program', 'program.cpp', include_directories: support_include),
+  link_with: static_library('program', 'program.cpp',
+    include_directories: support_include,
+    dependencies: highway_dep,
+  ),
 )
 
 if get_option('plugins').allowed()

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The main() of benchmarks and reports.
+// The main() of benchmarks and reports. Each takes --avx2, which keeps the kernels from using
+// AVX-512, in the plugin too.
 #pragma once
 
 #include <string>

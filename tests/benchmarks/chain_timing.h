@@ -52,6 +52,9 @@ inline ChainRun timeChain(const std::string& line, const Clip& clip, size_t ever
   return run;
 }
 
+/// facedetect complains of cascades that it does not need and no distribution has.
+inline void silenceOpenCv() { g_setenv("OPENCV_LOG_LEVEL", "SILENT", FALSE); }
+
 inline double geometricMean(std::span<const double> values) {
   double sum = 0;
   for (const double value : values)

@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Times every element in a pipeline, on one core, to find the slow corners.
 //
-//   elements-benchmark [--only TEXT] [CLIP]
+//   elements-benchmark [--avx2] [--only REGEX] [CLIP...]
 //
-// Each job runs at three sizes: in every format with 10 objects, and in I420 with 1 and 100. --only
-// keeps the rows whose "job format size" contains TEXT. Rows come worst first.
+// Each job runs on eight frames of each clip, at three sizes: in every format with 10 objects, and
+// in I420 with 1 and 100. --only keeps the rows whose "job format size" matches. Rows come worst
+// first. files_benchmark.py times the commands.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <map>
-#include <string_view>
+#include <regex>
 
+#include "chain_timing.h"
+#include "support/face_clip.h"
 #include "support/files.h"
-#include "support/harness.h"
 #include "support/program.h"
-#include "support/timing.h"
 
 namespace spot::test {
 namespace {
@@ -29,7 +30,15 @@ constexpr const char* kFormats[] = {
 constexpr const char* kFaceblur =
     "faceblur profile=/usr/share/opencv4/haarcascades/haarcascade_frontalface_default.xml";
 
-enum class Objects { None, Scene, Boxes, File };
+constexpr const char* kFacedetect = "facedetect display=false";
+
+enum class Objects {
+  None,
+  Scene,
+  Boxes,
+  File,
+  Faces,  ///< To be found: copies of a moving face on grey, in place of the clip.
+};
 
 struct Job {
   const char* line;
@@ -41,15 +50,17 @@ constexpr Job kJobs[] = {
     {"spotbackground", Objects::None, "motioncells display=false"},
     {"spotbackground mode=foreground objects=true", Objects::None, "segmentation"},
     {"spotbackground output=mask"},
-    {"spotdetect", Objects::None, "facedetect display=false"},
-    {"spotdetect networks=face", Objects::None, "facedetect display=false"},
+    {"spotdetect", Objects::None, kFacedetect},
+    {"spotdetect networks=face", Objects::None, kFacedetect},
     {"spotdetect networks=person"},
-    {"spotter", Objects::None, "facedetect display=false"},
-    {"spotter detector=cascade", Objects::None, "facedetect display=false"},
+    {"spotter", Objects::None, kFacedetect},
+    {"spotter detector=cascade", Objects::None, kFacedetect},
     {"spotter find=people"},
     {"spotter find=vehicles"},
     {"spotter find=motion"},
     {"spotter ! spoteffect", Objects::None, kFaceblur},
+    {"spotter find=faces", Objects::Faces},
+    {"spotter find=faces ! spoteffect", Objects::Faces},
     {"spottrack model=adaptive", Objects::Boxes, "cvtracker algorithm=CSRT draw-rect=false"},
     {"spottrack model=color", Objects::Boxes},
     {"spottrack model=hog", Objects::Boxes},
@@ -75,7 +86,7 @@ constexpr Job kJobs[] = {
 
 struct Footage {
   Size size;
-  std::string caps;
+  const char* format;
   std::vector<BufferPtr> frames;
 
   gsize bytes() const { return gst_buffer_get_size(frames[0].get()); }
@@ -91,7 +102,7 @@ struct Footage {
 
 Footage convert(const Clip& clip, const char* format) {
   const Size size = clip.frames[0].size();
-  Footage footage{size, videoCaps(size, format), {}};
+  Footage footage{size, format, {}};
   Harness converter(std::string("videoconvert ! capsfilter caps=video/x-raw,format=") + format,
                     videoCaps(size));
   for (const OwnedFrame& frame : clip.frames) {
@@ -118,6 +129,31 @@ Scene sceneWith(int count, Size size) {
   return scene;
 }
 
+/// A face in the cell of each of the scene's objects.
+Clip crowdOf(const Scene& scene) {
+  const int side = scene.size.height / 20 * 2;
+  const BoxF head = boxAround(FaceClip::kFace, 130, 130);
+  Image<std::uint8_t> luma({side, side});
+  Chroma chroma;
+  Clip clip;
+  for (const OwnedFrame& source : std::span(FaceClip::get().frames()).first(kClipFrames)) {
+    source.picture().sampleLuma(head, luma);
+    source.picture().sampleChroma(head, {side / 2, side / 2}, chroma);
+    OwnedFrame& frame = clip.frames.emplace_back(scene.size);
+    const auto paste = [&](LumaPlane patch, int plane, int left, int top) {
+      for (int y = 0; y < patch.height; ++y)
+        std::copy_n(patch.row(y), patch.width, frame.plane(plane).row(top + y) + left);
+    };
+    for (const Object& object : scene.objects) {
+      const Box cell = rounded(boxAround(object.box.center(), float(side), float(side)));
+      paste(luma.plane(), 0, cell.x, cell.y);
+      paste(chroma.blue.plane(), 1, cell.x / 2, cell.y / 2);
+      paste(chroma.red.plane(), 2, cell.x / 2, cell.y / 2);
+    }
+  }
+  return clip;
+}
+
 std::string textOf(const BoxF& area) {
   const Box box = rounded(area);
   return std::to_string(box.x) + "," + std::to_string(box.y) + "," + std::to_string(box.width) +
@@ -125,39 +161,52 @@ std::string textOf(const BoxF& area) {
 }
 
 constexpr int kWarmFrames = 2;
-constexpr int kMostFrames = 20;
+/// Two periods of spotter's search, which is even only over whole ones.
+constexpr int kTimedFrames = 18;
 
-/// The mean time of a frame after the first two.
+/// Waits for the thread of any queue, whose work counts. A drain query would release held frames.
+void catchUp(const Harness& harness) {
+  constexpr auto kInOrder = GstQueryType(
+      GST_QUERY_MAKE_TYPE(1000, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED));
+  g_autoptr(GstQuery) query = gst_query_new_custom(kInOrder, nullptr);
+  gst_pad_peer_query(harness.get()->srcpad, query);
+}
+
+/// The mean time of a frame, once as many leave as come.
 double frameMilliseconds(const std::string& line, const Footage& footage,
-                         const std::optional<Scene>& scene) {
+                         const std::optional<Scene>& scene = std::nullopt) {
   constexpr double kEnough = 60;
-  // A spread search is even only over its whole period.
-  const int least = line.starts_with("spotter") ? kMostFrames : 1;
-  const bool queued = line.starts_with("spotter");
-  Harness harness(line, footage.caps);
-  double total = 0;
-  int timed = 0;
-  for (int i = 0; timed < least || (timed < kMostFrames && total < kEnough); ++i) {
-    BufferPtr frame = footage.frame(i);
+  constexpr int kMostHeld = 25;
+  Harness harness(line, videoCaps(footage.size, footage.format));
+  int pushed = 0;
+  bool flowing = false;
+  const auto timeFrame = [&] {
+    BufferPtr frame = footage.frame(pushed++);
     if (scene)
       writeScene(frame.get(), *scene);
     const double start = cpuMilliseconds();
     if (harness.push(std::move(frame)) != GST_FLOW_OK)
       throw std::runtime_error(line + ": " + harness.error());
-    if (queued)
-      g_usleep(1000);  // Lets the queue's thread do its share, which counts.
-    if (i >= kWarmFrames) {
-      total += cpuMilliseconds() - start;
-      ++timed;
-    }
-    while (harness.pull()) {
-    }
-  }
+    catchUp(harness);
+    const double time = cpuMilliseconds() - start;
+    while (harness.pull())
+      flowing = true;
+    return time;
+  };
+  while (pushed < kWarmFrames || (!flowing && pushed < kMostHeld))
+    timeFrame();
+
+  double total = 0;
+  int timed = 0;
+  for (; timed < kTimedFrames && (total < kEnough || line.starts_with("spotter")); ++timed)
+    total += timeFrame();
   return total / timed;
 }
 
 double timeJob(const Job& job, const Footage& footage, int count) {
   const Scene scene = sceneWith(count, footage.size);
+  if (job.objects == Objects::Faces)
+    return frameMilliseconds(job.line, convert(crowdOf(scene), footage.format));
   const Scratch scratch;
   std::string line = job.line;
   std::string text;
@@ -166,7 +215,7 @@ double timeJob(const Job& job, const Footage& footage, int count) {
       text += textOf(object.box) + ";";
     line += " box=" + quoted(text);
   } else if (job.objects == Objects::File) {
-    for (int frame = 1; frame <= kWarmFrames + kMostFrames; ++frame) {
+    for (int frame = 1; frame <= kWarmFrames + kTimedFrames; ++frame) {
       for (const Object& object : scene.objects)
         text += std::to_string(frame) + "," + std::to_string(int(object.id)) + "," +
                 textOf(object.box) + ",1,-1,-1,-1\n";
@@ -185,7 +234,7 @@ double timeStock(const Job& job, const Footage& footage) {
          {std::pair{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}})
       line += std::string(" object-initial-") + name + "=" + std::to_string(value);
   }
-  return frameMilliseconds(line, footage, std::nullopt);
+  return frameMilliseconds(line, footage);
 }
 
 double copyMilliseconds(const Footage& footage) {
@@ -200,6 +249,7 @@ double copyMilliseconds(const Footage& footage) {
 
 struct Row {
   std::string name;
+  std::string clip;
   int objects;
   double milliseconds;
   double copies;   ///< In plain copies of the frame.
@@ -207,34 +257,64 @@ struct Row {
   double speedUp;  ///< Over the stock element, or 0.
 };
 
-void measure(const Clip& clip, std::string_view only, std::vector<Row>& rows) {
-  const Footage i420 = convert(clip, "I420");
-  const std::string size = std::to_string(i420.size.width) + "x" + std::to_string(i420.size.height);
-  std::map<const Job*, double> i420Time;
-  for (const std::string format : kFormats) {
-    std::optional<Footage> footage;
-    double copy = 0;
+/// The rows of one clip at one size.
+class Measurer {
+ public:
+  Measurer(const std::string& path, Size size)
+      : name_(clipName(path)),
+        clip_(readClip(path, {.frames = kClipFrames, .first = 10, .size = size})),
+        i420_(convert(clip_, "I420")) {}
+
+  void measure(const Job& job, const char* format, const std::string& name,
+               std::vector<Row>& rows) {
+    if (footage_.format != format) {
+      footage_ = convert(clip_, format);
+      copy_ = copyMilliseconds(footage_);
+    }
+    const int usual = job.objects == Objects::None ? 0 : 10;
+    const auto add = [&](int count, double time, double perByte, double stock) {
+      rows.push_back({name, name_, count, time, time / copy_, perByte, stock / time});
+    };
+    if (format != std::string_view("I420")) {
+      const double time = timeJob(job, footage_, usual);
+      const double asI420 =
+          timeInI420(job, usual) * double(footage_.bytes()) / double(i420_.bytes());
+      return add(usual, time, time / asI420, 0);
+    }
+    for (const int count : usual > 0 ? std::vector{1, usual, 100} : std::vector{0})
+      add(count, timeInI420(job, count), 1, job.stock && count <= 1 ? timeOfStock(job) : 0);
+  }
+
+ private:
+  double timeInI420(const Job& job, int count) {
+    double& time = times_[{job.line, count}];
+    return time > 0 ? time : time = timeJob(job, i420_, count);
+  }
+
+  double timeOfStock(const Job& job) {
+    double& time = times_[{job.stock, 0}];
+    return time > 0 ? time : time = timeStock(job, i420_);
+  }
+
+  std::string name_;
+  Clip clip_;
+  Footage i420_;
+  Footage footage_{};  ///< In the latest format.
+  double copy_ = 0;
+  std::map<std::pair<std::string, int>, double> times_;
+};
+
+void measure(const std::string& path, Size size, const std::regex& only, std::vector<Row>& rows) {
+  std::optional<Measurer> measurer;
+  for (const char* format : kFormats) {
     for (const Job& job : kJobs) {
-      std::string name = job.line;
-      name.append(" ").append(format).append(" ").append(size);
-      if (name.find(only) == std::string::npos)
+      const std::string name = std::string(job.line) + ' ' + format + ' ' +
+                               std::to_string(size.width) + 'x' + std::to_string(size.height);
+      if (!std::regex_search(name, only))
         continue;
-      if (!footage)
-        copy = copyMilliseconds(footage.emplace(convert(clip, format.c_str())));
-      const int usual = job.objects == Objects::None ? 0 : 10;
-      if (!i420Time.contains(&job))
-        i420Time[&job] = timeJob(job, i420, usual);
-      for (const int count :
-           format == "I420" && usual > 0 ? std::vector{1, 10, 100} : std::vector{usual}) {
-        const double time =
-            format == "I420" && count == usual ? i420Time[&job] : timeJob(job, *footage, count);
-        const double perByte = count == usual ? time / double(footage->bytes()) /
-                                                    (i420Time[&job] / double(i420.bytes()))
-                                              : 1;
-        const bool compared = job.stock && format == "I420" && count <= 1;
-        rows.push_back({name, count, time, time / copy, perByte,
-                        compared ? timeStock(job, *footage) / time : 0});
-      }
+      if (!measurer)
+        measurer.emplace(path, size);
+      measurer->measure(job, format, name, rows);
     }
   }
 }
@@ -253,35 +333,7 @@ double startUpMilliseconds(const std::string& element) {
   return best.count();
 }
 
-void print(const char* title, std::vector<Row> rows, double Row::*worstFirst, double sign) {
-  std::ranges::stable_sort(rows, {}, [&](const Row& row) { return sign * (row.*worstFirst); });
-  std::printf("\n%s\n%-64s %7s %9s %8s %9s %8s\n", title, "job", "objects", "ms", "copies",
-              "per byte", "x stock");
-  for (const Row& row : rows) {
-    std::printf("%-64s %7d %9.3f %8.2f %9.2f", row.name.c_str(), row.objects, row.milliseconds,
-                row.copies, row.perByte);
-    std::printf(row.speedUp > 0 ? " %8.1f\n" : "\n", row.speedUp);
-  }
-}
-
-void run(std::string_view only, const std::string& path) {
-  pinToOneCore();
-  std::vector<Row> rows;
-  for (const Size size : kSizes)
-    measure(readClip(path, {.frames = kClipFrames, .first = 10, .size = size}), only, rows);
-
-  const auto where = [&](auto keep) {
-    std::vector<Row> kept;
-    std::ranges::copy_if(rows, std::back_inserter(kept), keep);
-    return kept;
-  };
-  print("Beside the stock elements", where([](const Row& row) { return row.speedUp > 0; }),
-        &Row::speedUp, 1);
-  print("Over twice I420's time for a byte", where([](const Row& row) { return row.perByte > 2; }),
-        &Row::perByte, -1);
-  print("Beside a plain copy of the frame", rows, &Row::copies, -1);
-  if (!only.empty())
-    return;
+void printStartUps() {
   std::printf("\nStart-up of a process, in ms\n");
   for (const char* element : {"identity", "spotbackground", "segmentation", "spotdetect", "spotter",
                               "facedetect", "spottrack box=50,50,50,50", "cvtracker",
@@ -290,13 +342,41 @@ void run(std::string_view only, const std::string& path) {
   }
 }
 
+/// The rows whose `figure` is over `least`, in its `order`.
+void print(const char* title, std::vector<Row> rows, double Row::*figure, double least,
+           auto order) {
+  std::erase_if(rows, [&](const Row& row) { return row.*figure <= least; });
+  std::ranges::stable_sort(rows, order, figure);
+  std::printf("\n%s\n%-64s %-16s %7s %9s %8s %9s %8s\n", title, "job", "clip", "objects", "ms",
+              "copies", "per byte", "x stock");
+  for (const Row& row : rows) {
+    std::printf("%-64s %-16.16s %7d %9.3f %8.2f %9.2f", row.name.c_str(), row.clip.c_str(),
+                row.objects, row.milliseconds, row.copies, row.perByte);
+    std::printf(row.speedUp > 0 ? " %8.1f\n" : "\n", row.speedUp);
+  }
+}
+
 }  // namespace
 
 void runProgram(const Arguments& arguments) {
+  pinToOneCore();
+  silenceOpenCv();
   const bool filtered = arguments.size() > 1 && arguments[0] == "--only";
-  const size_t clip = filtered ? 2 : 0;
-  run(filtered ? arguments[1] : "",
-      arguments.size() > clip ? arguments[clip] : samplePath("Megamind.avi"));
+  const std::regex only(filtered ? arguments[1] : "");
+  Arguments paths(arguments.begin() + (filtered ? 2 : 0), arguments.end());
+  if (paths.empty())
+    paths.push_back(samplePath("Megamind.avi"));
+
+  std::vector<Row> rows;
+  for (const std::string& path : paths) {
+    for (const Size size : kSizes)
+      measure(path, size, only, rows);
+  }
+  print("Beside the stock elements", rows, &Row::speedUp, 0, std::less());
+  print("Over twice I420's time for a byte", rows, &Row::perByte, 2, std::greater());
+  print("Beside a plain copy of the frame", rows, &Row::copies, 0, std::greater());
+  if (!filtered)
+    printStartUps();
 }
 
 }  // namespace spot::test

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The whole of spotter beside the stock facedetect, on one core, from raw I420.
 //
-//     spotter-benchmark [CLIP...]
+//     spotter-benchmark [--avx2] [--cascade] [CLIP...]
 #include <cstdio>
 
 #include "chain_timing.h"
@@ -57,8 +57,7 @@ void compareSizes(const std::string& line, const std::string& path) {
 
 void runProgram(const Arguments& arguments) {
   pinToOneCore();
-  // facedetect complains of cascades that it does not need and no distribution has.
-  g_setenv("OPENCV_LOG_LEVEL", "SILENT", FALSE);
+  silenceOpenCv();
   Arguments paths = arguments;
   const bool cascade = std::erase(paths, "--cascade") > 0;
   const std::string line =

@@ -21,6 +21,7 @@
 #include "base/box_text.h"
 #include "base/screen.h"
 #include "base/selection_properties.h"
+#include "base/target_event.h"
 #include "base/video_element.h"
 #include "interaction/hot_spots.h"
 
@@ -167,18 +168,7 @@ class Click : public Configured<ClickSettings, VideoElement> {
       return;
     const BoxF box = interaction::draggedBox(press->point, gesture.point, press->frame,
                                              float(requested.targetSize));
-    // clang-format off
-    GstStructure* target = gst_structure_new("spot-add-target",
-        "x", G_TYPE_DOUBLE, double(box.x),
-        "y", G_TYPE_DOUBLE, double(box.y),
-        "width", G_TYPE_DOUBLE, double(box.width),
-        "height", G_TYPE_DOUBLE, double(box.height),
-        "frame-width", G_TYPE_INT, press->frame.width,
-        "frame-height", G_TYPE_INT, press->frame.height,
-        nullptr);
-    // clang-format on
-    if (!gst_pad_push_event(transform()->sinkpad,
-                            gst_event_new_custom(GST_EVENT_CUSTOM_UPSTREAM, target)))
+    if (!gst_pad_push_event(transform()->sinkpad, makeTargetEvent({box, press->frame}).release()))
       warn("No element took the new target. Put spotter or spottrack before spotclick.");
   }
 

@@ -14,6 +14,7 @@
 #include "gstspotexport.h"
 
 #include "base/error.h"
+#include "base/glib_strings.h"
 #include "base/hiding_query.h"
 #include "base/scene_meta.h"
 #include "base/selection_properties.h"
@@ -36,11 +37,6 @@ struct ExportSettings : SelectionSettings {
   std::string source;
   std::string startTime;
 };
-
-std::string validUtf8(const std::string& text) {
-  g_autofree char* valid = g_utf8_make_valid(text.data(), gssize(text.size()));
-  return valid;
-}
 
 void makeTextValid(Object& object) {
   object.label = validUtf8(object.label);

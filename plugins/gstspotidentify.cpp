@@ -23,6 +23,7 @@
 #include "base/video_element.h"
 #include "identify/gallery_folder.h"
 #include "identity/identifier.h"
+#include "scene/labels.h"
 #include "scene/names.h"
 
 namespace spot::plugin {
@@ -149,7 +150,7 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
                  return object.id != TrackId::None;
                });
     if (!tracked_ && std::ranges::any_of(scene.objects, [](const Object& object) {
-          return identity::isFace(object) && object.origin != ObjectOrigin::Tracked &&
+          return isFace(object) && object.origin != ObjectOrigin::Tracked &&
                  object.state == ObjectState::Confirmed;
         }))
       throw Error(Error::Kind::Stream,

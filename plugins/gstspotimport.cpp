@@ -22,6 +22,7 @@
 #include "base/video_element.h"
 #include "formats/track_file.h"
 #include "framestamps.h"
+#include "scene/labels.h"
 #include "search/foreign_detector.h"
 #include "tracking/keyframe_follower.h"
 
@@ -32,7 +33,7 @@ struct ImportSettings {
   std::string location;
   formats::Match match = formats::Match::Auto;
   formats::Follow follow = formats::Follow::Auto;
-  std::string label = "object";
+  std::string label = kDefaultLabel;
 };
 
 class Import : public Configured<ImportSettings, VideoElement> {

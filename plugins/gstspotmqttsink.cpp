@@ -16,6 +16,7 @@
 #include <gst/base/gstbasesink.h>
 
 #include "base/element_class.h"
+#include "base/glib_strings.h"
 #include "base/password_file.h"
 #include "mqtt/publisher.h"
 
@@ -116,8 +117,7 @@ class MqttSink : public Configured<MqttSettings, Element> {
     MqttSink& self = of<MqttSink>(sink);
     bool queued = false;
     self.guard([&] {
-      std::string text(gst_buffer_get_size(buffer), '\0');
-      gst_buffer_extract(buffer, 0, text.data(), text.size());
+      std::string text = bytesOf(buffer);
       queued = text.empty() ||
                self.publisher_.push({self.settings().topic, withoutLineEnd(std::move(text)),
                                      self.settings().retain});

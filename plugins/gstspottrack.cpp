@@ -16,8 +16,11 @@
 #include "arraystats.h"
 #include "base/box_text.h"
 #include "base/error.h"
+#include "base/glib_strings.h"
+#include "base/target_event.h"
 #include "base/upstream.h"
 #include "base/video_element.h"
+#include "scene/labels.h"
 #include "scene/track_events.h"
 #include "search/foreign_detector.h"
 #include "search/people.h"
@@ -30,8 +33,6 @@ namespace spot::plugin {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr const char* kDefaultLabel = "object";
 
 enum class EngineKind { Native, LinearArray };
 
@@ -159,7 +160,7 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     const bool full = tracker_.turnedAway() > 0;
     stream_.given |= tracker_.followsUsersTarget();
     lock.unlock();
-    SharedArea::loseOutside(owner(), buffer.mapping(), kDefaultLabel, scene);
+    SharedArea::loseOutside(owner(), buffer.mapping(), scene);
 
     // The user answers for their own targets, but a stream with no source of objects is not
     // searched.
@@ -247,22 +248,14 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
     return id;
   }
 
-  /// spotclick asks for a target in the coordinates of the frame that it sees.
   bool takeUpstreamEvent(GstEvent* event) override {
-    if (!gst_event_has_name(event, "spot-add-target"))
-      return false;
-    gdouble x = 0, y = 0, width = 0, height = 0;
-    Size theirs;
-    if (!gst_structure_get(gst_event_get_structure(event), "x", G_TYPE_DOUBLE, &x, "y",
-                           G_TYPE_DOUBLE, &y, "width", G_TYPE_DOUBLE, &width, "height",
-                           G_TYPE_DOUBLE, &height, "frame-width", G_TYPE_INT, &theirs.width,
-                           "frame-height", G_TYPE_INT, &theirs.height, nullptr) ||
-        theirs.empty())
+    const std::optional<NewTarget> target = parseTargetEvent(event);
+    if (!target)
       return false;
     std::unique_lock lock(mutex_);
-    const Size ours = frameSize_.empty() ? theirs : frameSize_;
+    const Size size = frameSize_.empty() ? target->frame : frameSize_;
     lock.unlock();
-    addTarget(rescaled({float(x), float(y), float(width), float(height)}, theirs, ours));
+    addTarget(target->boxIn(size));
     return true;
   }
 
@@ -288,15 +281,15 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
       const Object& object = event.object;
       const Box box = intersection(rounded(stream_.mapping.toFrame(object.box)),
                                    Box::of(stream_.mapping.frameSize()));
-      g_autofree gchar* label = g_utf8_make_valid(object.label.c_str(), -1);
+      const std::string label = validUtf8(object.label);
       GST_DEBUG_OBJECT(owner(), "track %u, %s, is %s at %d,%d,%d,%d with confidence %.2f",
-                       guint(object.id), label, event.stateName(), box.x, box.y, box.width,
+                       guint(object.id), label.c_str(), event.stateName(), box.x, box.y, box.width,
                        box.height, object.confidence);
       // clang-format off
       post(gst_structure_new("spot-track",
           "id", G_TYPE_UINT, guint(object.id),
           "state", G_TYPE_STRING, event.stateName(),
-          "label", G_TYPE_STRING, label,
+          "label", G_TYPE_STRING, label.c_str(),
           "person", G_TYPE_UINT, guint(object.person),
           "name", G_TYPE_STRING, object.name.c_str(),
           "confidence", G_TYPE_DOUBLE, gdouble(object.confidence),

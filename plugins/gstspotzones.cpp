@@ -18,6 +18,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/glib_strings.h"
 #include "base/selection_properties.h"
 #include "base/video_element.h"
 #include "base/zones_meta.h"
@@ -219,11 +220,10 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
   }
 
   void postAbout(const std::string& name, const std::string& label, GstStructure* message) const {
-    g_autofree gchar* validLabel = g_utf8_make_valid(label.c_str(), -1);
     // clang-format off
     gst_structure_set(message,
         "name", G_TYPE_STRING, name.c_str(),
-        "label", G_TYPE_STRING, validLabel,
+        "label", G_TYPE_STRING, validUtf8(label).c_str(),
         "stream-time", G_TYPE_UINT64, clockTimeOf(stream_.timing.streamTime),
         "running-time", G_TYPE_UINT64, clockTimeOf(stream_.timing.runningTime),
         nullptr);

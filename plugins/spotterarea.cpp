@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "scene/labels.h"
 
 namespace spot::plugin {
 namespace {
@@ -42,8 +43,7 @@ void SharedArea::onDetectorChanged(SharedArea* self, GParamSpec* property, GstEl
     g_object_set(self->background_, property->name, text.c_str(), nullptr);
 }
 
-void SharedArea::loseOutside(GstElement* tracker, const Mapping& mapping,
-                             std::string_view usersLabel, Scene& scene) {
+void SharedArea::loseOutside(GstElement* tracker, const Mapping& mapping, Scene& scene) {
   auto* self = static_cast<SharedArea*>(g_object_get_data(G_OBJECT(tracker), kKey));
   if (!self)
     return;
@@ -53,7 +53,7 @@ void SharedArea::loseOutside(GstElement* tracker, const Mapping& mapping,
   if (std::exchange(self->mapping_, mapping) != mapping)
     self->area_ = self->limit_.in(mapping);
   for (Object& object : scene.objects) {
-    if (object.label != usersLabel && object.origin != ObjectOrigin::Imported &&
+    if (object.label != kDefaultLabel && object.origin != ObjectOrigin::Imported &&
         !self->area_.contains(intersection(object.box, BoxF::of(scene.size)).center()))
       object.state = ObjectState::Lost;
   }

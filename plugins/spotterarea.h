@@ -23,9 +23,8 @@ class SharedArea {
   SharedArea(GstElement* background, GstElement* detector, GstElement* tracker);
 
   /// A tracker carries its targets on outside the area. If it is a bin's, this marks them as lost
-  /// there, but for imported ones and those with `usersLabel`. `scene` is in picture coordinates.
-  static void loseOutside(GstElement* tracker, const Mapping& mapping, std::string_view usersLabel,
-                          Scene& scene);
+  /// there, but for imported ones and the user's own. `scene` is in picture coordinates.
+  static void loseOutside(GstElement* tracker, const Mapping& mapping, Scene& scene);
 
  private:
   static void onDetectorChanged(SharedArea* self, GParamSpec* property, GstElement* detector);

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "base/coordinate_text.h"
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 
 namespace spot {
@@ -23,7 +23,7 @@ constexpr size_t kNumbersInBox = 4;
 
 std::vector<float> parseNumbers(std::string_view text, std::string_view property) {
   std::vector<float> numbers;
-  for (std::string_view word; !(word = takePiece(text, kBetweenNumbers)).empty();) {
+  for (const std::string_view word : split(text, kBetweenNumbers)) {
     const std::optional<float> number = parseCoordinate(word);
     if (!number)
       refuse(property, quoted(word) + kNotACoordinate);
@@ -34,15 +34,16 @@ std::vector<float> parseNumbers(std::string_view text, std::string_view property
 
 /// "10;20;30;40" can only be one box.
 bool isOneBoxInPieces(std::string_view text) {
-  if (std::ranges::count(text, ';') != kNumbersInBox - 1 || text.find(',') != text.npos)
-    return false;
-  size_t words = 0;
-  while (!takePiece(text, "; \t\r\n").empty())
-    ++words;
-  return words == kNumbersInBox;
+  return std::ranges::count(text, ';') == kNumbersInBox - 1 && text.find(',') == text.npos &&
+         split(text, "; \t\r\n").size() == kNumbersInBox;
 }
 
 }  // namespace
+
+std::optional<float> parseCoordinate(std::string_view word) {
+  const std::optional<float> number = parseNumber<float>(word.substr(word.starts_with('+')));
+  return number && std::abs(*number) <= kLargestCoordinate ? number : std::nullopt;
+}
 
 bool wellFormed(const BoxF& box) {
   return !box.empty() && std::abs(box.x) <= kLargestCoordinate &&
@@ -59,7 +60,7 @@ std::vector<BoxF> parseBoxes(std::string_view text, std::string_view property) {
   }
 
   std::vector<BoxF> boxes;
-  for (std::string_view piece; !(piece = takePiece(text, kBetweenBoxes)).empty();) {
+  for (const std::string_view piece : split(text, kBetweenBoxes)) {
     const std::vector<float> numbers = parseNumbers(piece, property);
     if (numbers.empty())
       continue;

@@ -2,6 +2,7 @@
 // Boxes as users type them into properties.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,10 @@ namespace spot {
 inline constexpr int kMostTypedBoxes = 10'000;
 /// No number in a box may be further from zero, so a box's edges always fit an int.
 inline constexpr float kLargestCoordinate = 1'000'000;
+
+/// None unless all of `word` is a number within kLargestCoordinate.
+std::optional<float> parseCoordinate(std::string_view word);
+inline constexpr char kNotACoordinate[] = " is not a number between -1000000 and 1000000";
 
 /// Has a positive size, and no number that is NaN or past kLargestCoordinate.
 bool wellFormed(const BoxF& box);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <utility>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 #include "formats/indexed_file.h"
 #include "formats/json_reader.h"
@@ -18,12 +18,10 @@ using namespace std::chrono_literals;
 std::optional<std::int64_t> keyOfTimecode(std::string_view timecode) {
   std::int64_t key = 0;
   for (int part = 0; part < 4; ++part) {
-    const std::string_view digits = takePiece(timecode, ":;.,");
-    std::uint16_t number = 0;
-    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number);
-    if (error != std::errc() || stop != digits.end() || number >= 1000)
+    const auto number = parseNumber<std::uint16_t>(takePiece(timecode, ":;.,"));
+    if (!number || *number >= 1000)
       return std::nullopt;
-    key = key * 1000 + number;
+    key = key * 1000 + *number;
   }
   return timecode.empty() ? std::optional(key) : std::nullopt;
 }

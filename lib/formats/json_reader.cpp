@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "base/box_text.h"
+#include "base/parse.h"
 #include "base/words.h"
 #include "formats/line_reader.h"
 #include "formats/record.h"

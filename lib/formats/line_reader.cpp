@@ -4,14 +4,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/parse.h"
 #include "base/words.h"
 
 namespace spot::formats {
-
-std::string_view trimmed(std::string_view text, std::string_view blanks) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 bool isComment(std::string_view line) {
   const std::string_view cell = line.substr(0, line.find_first_of(",;|\t "));

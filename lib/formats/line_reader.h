@@ -65,8 +65,6 @@ class LineReader {
   bool afterReturn_ = false;
 };
 
-std::string_view trimmed(std::string_view text, std::string_view blanks = " \t");
-
 /// A row that begins with a spreadsheet's error, such as #N/A, is none.
 bool isComment(std::string_view line);
 

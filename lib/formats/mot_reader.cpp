@@ -2,11 +2,11 @@
 #include "formats/mot_reader.h"
 
 #include <algorithm>
-#include <charconv>
 #include <string>
 #include <vector>
 
 #include "base/box_text.h"
+#include "base/parse.h"
 #include "base/words.h"
 #include "formats/line_reader.h"
 
@@ -42,10 +42,8 @@ std::optional<double> numberIn(std::string_view field) {
   if (field.size() > sizeof text)
     return std::nullopt;
   const char* end = std::replace_copy(field.begin(), field.end(), text, ',', '.');
-  double number = 0;
-  const auto [stop, error] = std::from_chars(text, end, number);
-  return error == std::errc() && stop == end && std::isfinite(number) ? std::optional(number)
-                                                                      : std::nullopt;
+  const std::optional<double> number = parseNumber<double>({text, end});
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 /// "left" for "<BB_Left>".
@@ -97,7 +95,7 @@ void MotLayout::learnHeader(std::string_view line) {
     const std::vector<std::string_view> fields = fieldsOf(line, separator);
     // The first name wins: beside bb_left, x is a place in the world.
     const auto placeOf = [&](std::string_view names) {
-      for (std::string_view name; !(name = takePiece(names, " ")).empty();) {
+      for (const std::string_view name : split(names, " ")) {
         if (const auto found = std::ranges::find(fields, name, nameOf); found != fields.end())
           return int(found - fields.begin());
       }

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "base/words.h"
+#include "scene/labels.h"
 #include "tracking/rates.h"
 
 namespace spot::framing {
@@ -27,8 +27,6 @@ constexpr float kGainOfSpeech = 1.5F;
 /// An object without an id is the one that it overlaps this much, if that was seen this lately.
 constexpr double kSameObject = 0.3;
 constexpr Duration kLongestGap = std::chrono::seconds(1);
-
-bool isFace(const Object& object) { return sameWord(object.label, "face"); }
 
 Role roleOf(const Scene& scene, const Object& object, const Selection& selection) {
   if (!selection.allowsLabel(object.label) || selection.spares(scene, object))
@@ -54,7 +52,7 @@ std::vector<Candidate> candidatesIn(const Scene& scene, const Selection& selecti
     return object.state == ObjectState::Confirmed ||
            (object.state == ObjectState::Tentative && object.id != TrackId::None);
   };
-  const bool facesAllowed = selection.allowsLabel("face");
+  const bool facesAllowed = selection.allowsLabel(kFaceLabel);
   std::set<const Object*> bodies;
   for (const Object& object : scene.objects) {
     if (facesAllowed && isFace(object) && object.state == ObjectState::Confirmed)

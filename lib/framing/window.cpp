@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "framing/window.h"
 
-#include <charconv>
 #include <string>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 
 namespace spot::framing {
@@ -14,11 +14,8 @@ constexpr double kWidestAspect = 10;
 
 /// NaN unless `text` is one positive number.
 double positiveNumber(std::string_view text) {
-  const std::string_view word = takePiece(text, " \t");
-  double number = 0;
-  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  const bool whole = error == std::errc() && stop == word.data() + word.size();
-  return whole && number > 0 && takePiece(text, " \t").empty() ? number : NAN;
+  const double number = parseNumber<double>(trimmed(text)).value_or(NAN);
+  return number > 0 ? number : NAN;
 }
 
 /// The multiple of `unit` from 0 to `most` that is nearest to `value`.
@@ -33,7 +30,7 @@ int sideOf(double wanted, int unit, int most) {
 }  // namespace
 
 std::optional<double> parseAspect(std::string_view text) {
-  if (text.find_first_not_of(" \t") == text.npos)
+  if (trimmed(text).empty())
     return std::nullopt;
   const size_t mark = text.find_first_of("/:xX");
   const double aspect = positiveNumber(text.substr(0, mark)) /

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/words.h"
+#include "scene/labels.h"
 
 namespace spot::identity {
 namespace {
@@ -43,8 +43,6 @@ bool cross(const Object& a, const Object& b) {
 }
 
 }  // namespace
-
-bool isFace(const Object& object) { return sameWord(object.label, "face"); }
 
 void Identifier::restart() {
   for (const auto& [id, schedule] : schedules_)

@@ -82,6 +82,4 @@ class Identifier {
   Image<std::uint8_t> scratch_;
 };
 
-bool isFace(const Object& object);
-
 }  // namespace spot::identity

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "network_detector/patch_verifier.h"
+#include "scene/labels.h"
 #include "tracking/rates.h"
 
 namespace spot::identity {
@@ -52,7 +53,7 @@ float qualityOf(const Object& face, Size picture) {
 }
 
 ViewFinder::ViewFinder()
-    : network_(network_detector::loadNetworks("face").front()), runner_(network_->model()) {}
+    : network_(network_detector::loadNetworks(kFaceLabel).front()), runner_(network_->model()) {}
 
 std::vector<Object> ViewFinder::detect(const Picture& picture, const BoxF& window, Size input) {
   return network_->find(runner_, picture, window, input, {}, network_->traits().faint);

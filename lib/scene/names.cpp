@@ -40,34 +40,4 @@ std::vector<Object> IdentityChanges::update(const Scene& scene) {
   return changed;
 }
 
-NameList::NameList(std::vector<std::string> names, Fold fold)
-    : names_(std::move(names)), fold_(fold) {
-  std::ranges::transform(names_, std::back_inserter(folded_), fold_);
-  std::ranges::sort(folded_);
-}
-
-NameList NameList::parse(std::string_view text, Fold fold) {
-  constexpr std::string_view kSeparators = ",;\r\n";
-  std::vector<std::string> pieces(1);
-  bool inQuotes = false;
-  for (const char c : withoutByteOrderMark(text)) {
-    if (c == '"')
-      inQuotes = !inQuotes;
-    else if (!inQuotes && kSeparators.find(c) != kSeparators.npos)
-      pieces.emplace_back();
-    else
-      pieces.back() += c;
-  }
-  std::vector<std::string> names;
-  for (const std::string& piece : pieces) {
-    if (const size_t first = piece.find_first_not_of(" \t"); first != piece.npos)
-      names.push_back(piece.substr(first, piece.find_last_not_of(" \t") + 1 - first));
-  }
-  return NameList(std::move(names), fold);
-}
-
-bool NameList::contains(std::string_view name) const {
-  return !empty() && !name.empty() && std::ranges::binary_search(folded_, fold_(name));
-}
-
 }  // namespace spot

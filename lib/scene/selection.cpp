@@ -2,11 +2,11 @@
 #include "scene/selection.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/box_text.h"
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 
 namespace spot {
@@ -14,11 +14,9 @@ namespace {
 
 std::vector<TrackId> parseIds(std::string_view text, std::string_view property) {
   std::vector<TrackId> ids;
-  for (std::string_view word; !(word = takePiece(text, ",; \t\r\n()[]<>{}\"'")).empty();) {
-    const char* const end = word.data() + word.size();
-    std::uint32_t id = 0;
-    const auto [stop, error] = std::from_chars(word.data(), end, id);
-    if (error != std::errc() || stop != end || id == 0)
+  for (const std::string_view word : split(text, ",; \t\r\n()[]<>{}\"'")) {
+    const std::uint32_t id = parseNumber<std::uint32_t>(word).value_or(0);
+    if (id == 0)
       throw Error(Error::Kind::Setting,
                   std::string(property) + ": " + quoted(word) +
                       " is not an id. Write whole numbers from 1, as in \"2,5\".");
@@ -29,24 +27,6 @@ std::vector<TrackId> parseIds(std::string_view text, std::string_view property) 
 }
 
 }  // namespace
-
-std::vector<std::string> parseLabels(std::string_view text) {
-  constexpr std::string_view kAround = " \t\"'";
-  text = withoutByteOrderMark(text);
-  std::vector<std::string> labels;
-  for (std::string_view label; !(label = takePiece(text, ",;\r\n")).empty();) {
-    if (const size_t first = label.find_first_not_of(kAround); first != label.npos)
-      labels.push_back(lowered(label.substr(first, label.find_last_not_of(kAround) + 1 - first)));
-  }
-  return labels;
-}
-
-bool confusable(std::string_view a, std::string_view b) {
-  const auto group = [](std::string_view label) -> std::string_view {
-    return label == "truck" || label == "bus" ? "car" : label == "motorcycle" ? "bicycle" : label;
-  };
-  return group(a) == group(b);
-}
 
 Selection::Selection(std::string_view ids, std::string_view labels, std::string_view sparedIds,
                      NameList names, NameList sparedNames)

@@ -6,17 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "scene/labels.h"
+#include "scene/name_list.h"
 #include "scene/names.h"
 #include "scene/scene.h"
 
 namespace spot {
 
-/// A list as users type it, in lower case. Blanks do not part labels, since "upper body" is one.
-std::vector<std::string> parseLabels(std::string_view text);
-
-/// Whether a detector may give one object either label, as a van is a car or a truck.
-bool confusable(std::string_view a, std::string_view b);
-
+/// What the properties `ids`, `labels`, `names`, `spare-ids` and `spare-names` come to.
 class Selection {
  public:
   /// Every object.

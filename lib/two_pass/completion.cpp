@@ -6,6 +6,7 @@
 
 #include "base/words.h"
 #include "scene/keyframes.h"
+#include "scene/labels.h"
 #include "two_pass/extension.h"
 
 namespace spot::two_pass {
@@ -110,7 +111,7 @@ class Completion {
     for (const End& tail : tails_)
       noteLooseEnd(tail, Moment::Kind::Vanishes, kBeyondMask, moments);
     for (const Tracklet& face : analysis_.tracklets()) {
-      if (!face.confirmed && sameWord(face.label, "face") && hidden(face, face.last.frame) &&
+      if (!face.confirmed && sameWord(face.label, kFaceLabel) && hidden(face, face.last.frame) &&
           face.detections >= kDetectionsOfWeak && face.confidence >= kConfidenceOfWeak)
         moments.push_back({Moment::Kind::Weak, face.lastDetection});
     }

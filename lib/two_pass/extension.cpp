@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "identity/thumbnail.h"
-#include "scene/selection.h"
+#include "scene/labels.h"
 #include "tracking/particle_filter.h"
 #include "tracking/tracker.h"
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/labels.h"
 #include "scene/placement.h"
 
 namespace spot::two_pass {
@@ -24,8 +25,7 @@ void FaceSegmenter::update(FrameNumber frame, const Scene& scene, std::span<cons
                            std::span<const identity::Report> views) {
   std::map<TrackId, Open> ended = std::exchange(open_, {});
   for (const Object& object : scene.objects) {
-    if (!identity::isFace(object) || object.id == TrackId::None ||
-        object.state == ObjectState::Lost)
+    if (!isFace(object) || object.id == TrackId::None || object.state == ObjectState::Lost)
       continue;
     if (std::ranges::count(begun, object.id) == 0)
       open_.insert(ended.extract(object.id));
@@ -95,7 +95,7 @@ std::vector<FaceSegment> segmentFaces(Analysis& analysis, Footage& footage) {
   FaceSegmenter segmenter(analysis);
   for (FrameNumber frame = 0; frame < analysis.frames(); ++frame) {
     const formats::Record record = analysis.record(frame);
-    const bool anyFace = std::ranges::any_of(record.scene.objects, identity::isFace);
+    const bool anyFace = std::ranges::any_of(record.scene.objects, isFace);
     const std::shared_ptr<const Picture> picture = anyFace ? footage.picture(frame) : nullptr;
     if (!picture) {
       identifier.restart();

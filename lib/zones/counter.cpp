@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/words.h"
+#include "scene/labels.h"
 #include "zones/polygon.h"
 
 namespace spot::zones {
@@ -112,7 +113,7 @@ void Counter::follow(const Object& object, const Mapping& mapping, Duration elap
   // It leaves under the label that it entered with.
   std::string label = path.confirmed ? std::move(path.object.label) : lowered(object.label);
   path.object = object;
-  path.object.label = label.empty() ? "object" : std::move(label);
+  path.object.label = label.empty() ? kDefaultLabel : std::move(label);
   path.object.parent = -1;
   path.object.landmarks.reset();
   path.feet = feet;

@@ -3,8 +3,9 @@
 
 #include <algorithm>
 
-#include "base/coordinate_text.h"
+#include "base/box_text.h"
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 #include "zones/polygon.h"
 
@@ -32,11 +33,7 @@ constexpr Syntax kLines{
     "Write a name, a colon and the two ends, in the frame's pixels, with a semicolon between "
     "lines, as in \"gate:40,300,600,300;exit:...\"."};
 
-std::string_view unwrapped(std::string_view text) {
-  constexpr std::string_view kAround = " \t\"'";
-  text.remove_prefix(std::min(text.find_first_not_of(kAround), text.size()));
-  return text.substr(0, text.find_last_not_of(kAround) + 1);
-}
+std::string_view unwrapped(std::string_view text) { return trimmed(text, " \t\"'"); }
 
 Rule parseRule(std::string_view text, const Syntax& syntax) {
   const size_t colon = text.find(':');
@@ -49,7 +46,7 @@ Rule parseRule(std::string_view text, const Syntax& syntax) {
 
   std::vector<float> numbers;
   text.remove_prefix(colon + 1);
-  for (std::string_view word; !(word = takePiece(text, ", \t()[]")).empty();) {
+  for (const std::string_view word : split(text, ", \t()[]")) {
     const std::optional<float> number = parseCoordinate(word);
     if (!number)
       syntax.refuse("in \"" + rule.name + "\", " + quoted(word) + kNotACoordinate);
@@ -82,8 +79,7 @@ void checkLine(const Rule& line) {
 
 void appendRules(std::string_view text, const Syntax& syntax, void (*check)(const Rule&),
                  std::vector<Rule>& rules) {
-  text = withoutByteOrderMark(text);
-  for (std::string_view piece; !(piece = takePiece(text, ";\r\n")).empty();) {
+  for (const std::string_view piece : split(withoutByteOrderMark(text), ";\r\n")) {
     if (unwrapped(piece).empty())
       continue;
     Rule rule = parseRule(unwrapped(piece), syntax);

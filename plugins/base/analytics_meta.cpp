@@ -9,6 +9,7 @@
 
 #include "base/scene_meta.h"
 #include "meta/spot.h"
+#include "scene/labels.h"
 
 namespace spot::plugin {
 namespace {
@@ -32,7 +33,7 @@ std::vector<Detection> detectionsOf(GstAnalyticsRelationMeta* meta) {
     gst_analytics_od_mtd_get_location(&entry, &box.x, &box.y, &box.width, &box.height, &confidence);
     const GQuark label = gst_analytics_od_mtd_get_obj_type(&entry);
     detections.push_back({entry,
-                          {toFloat(box), label ? g_quark_to_string(label) : "object",
+                          {toFloat(box), label ? g_quark_to_string(label) : kDefaultLabel,
                            confidence > 0 ? std::min(confidence, 1.0F) : 0}});
   }
   return detections;

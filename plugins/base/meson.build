@@ -11,6 +11,7 @@ element_sources = [
   'screen.cpp',
   'hiding_query.cpp',
   'shared_luma.cpp',
+  'target_event.cpp',
   'timeline.cpp',
   'upstream.cpp',
   'video_buffer.cpp',

@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "scene/labels.h"
+
 namespace spot::plugin {
 namespace {
 
@@ -100,7 +102,7 @@ std::vector<Object> readForeignRegions(GstBuffer* buffer, const std::vector<Obje
     // The fields are unsigned, yet stock cvtracker stores a negative x in them.
     objects.push_back(
         {{float(gint(region->x)), float(gint(region->y)), float(region->w), float(region->h)},
-         region->roi_type ? g_quark_to_string(region->roi_type) : "object",
+         region->roi_type ? g_quark_to_string(region->roi_type) : kDefaultLabel,
          confidenceOf(*region)});
   }
   return objects;

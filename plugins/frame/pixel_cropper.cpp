@@ -12,21 +12,6 @@
 namespace spot::plugin {
 namespace {
 
-class MappedFrame : public GstVideoFrame {
- public:
-  MappedFrame(const GstVideoInfo& described, GstBuffer* mapped, GstMapFlags access)
-      : GstVideoFrame{} {
-    mapFrame(*this, described, mapped, access);
-  }
-  ~MappedFrame() { gst_video_frame_unmap(this); }
-  MappedFrame(const MappedFrame&) = delete;
-  MappedFrame& operator=(const MappedFrame&) = delete;
-
-  std::uint8_t* row(int plane, int y) const {
-    return static_cast<std::uint8_t*>(data[plane]) + std::ptrdiff_t(y) * info.stride[plane];
-  }
-};
-
 /// The bytes that the first `pixels` of a row take in `plane`, and so where the next begins.
 int bytesOf(const GstVideoFormatInfo& format, int plane, int pixels) {
   int bytes = 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/screen.h"
+#include "base/target_event.h"
 
 namespace spot::plugin {
 namespace {
@@ -13,23 +14,10 @@ namespace {
 /// More than any queue holds.
 constexpr size_t kMostWindows = 1024;
 
-/// spotclick gives a box in the frame that it sees, which may have been scaled.
-void moveTarget(GstStructure* target, const PointerMap::Shown& shown) {
-  gdouble x = 0, y = 0, width = 0, height = 0;
-  Size seen;
-  if (!gst_structure_get(target, "x", G_TYPE_DOUBLE, &x, "y", G_TYPE_DOUBLE, &y, "width",
-                         G_TYPE_DOUBLE, &width, "height", G_TYPE_DOUBLE, &height, "frame-width",
-                         G_TYPE_INT, &seen.width, "frame-height", G_TYPE_INT, &seen.height,
-                         nullptr) ||
-      seen.empty())
-    return;
+NewTarget inFrame(const NewTarget& target, const PointerMap::Shown& shown) {
   const Box& window = shown.window;
-  const BoxF box = rescaled({float(x), float(y), float(width), float(height)}, seen,
-                            {window.width, window.height});
-  gst_structure_set(target, "x", G_TYPE_DOUBLE, double(box.x) + window.x, "y", G_TYPE_DOUBLE,
-                    double(box.y) + window.y, "width", G_TYPE_DOUBLE, double(box.width), "height",
-                    G_TYPE_DOUBLE, double(box.height), "frame-width", G_TYPE_INT, shown.frame.width,
-                    "frame-height", G_TYPE_INT, shown.frame.height, nullptr);
+  const BoxF box = target.boxIn({window.width, window.height});
+  return {{box.x + float(window.x), box.y + float(window.y), box.width, box.height}, shown.frame};
 }
 
 }  // namespace
@@ -52,15 +40,14 @@ EventPtr PointerMap::mapped(GstEvent* event, GstPad* sourcePad) {
   const bool pointer = GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION &&
                        gst_navigation_event_get_type(event) != GST_NAVIGATION_EVENT_INVALID &&
                        gst_navigation_event_get_coordinates(event, &x, &y);
-  const std::optional<Shown> shown =
-      pointer || gst_event_has_name(event, "spot-add-target") ? onScreen(sourcePad) : std::nullopt;
+  const std::optional<NewTarget> target = parseTargetEvent(event);
+  const std::optional<Shown> shown = pointer || target ? onScreen(sourcePad) : std::nullopt;
   if (!shown)
     return nullptr;
+  if (target)
+    return makeTargetEvent(inFrame(*target, *shown));
   EventPtr copy(gst_event_copy(event));
-  if (pointer)
-    gst_navigation_event_set_coordinates(copy.get(), x + shown->window.x, y + shown->window.y);
-  else
-    moveTarget(gst_event_writable_structure(copy.get()), *shown);
+  gst_navigation_event_set_coordinates(copy.get(), x + shown->window.x, y + shown->window.y);
   return copy;
 }
 

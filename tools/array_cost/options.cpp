@@ -4,12 +4,13 @@
 #include <getopt.h>
 #include <strings.h>
 
-#include <charconv>
 #include <cstdio>
 #include <functional>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "base/parse.h"
 
 namespace spot::linear_array {
 namespace {
@@ -25,12 +26,10 @@ struct Option {
 
 template <typename T>
 T toNumber(std::string_view text) {
-  T number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end)
+  const std::optional<T> number = parseNumber<T>(text);
+  if (!number)
     throw std::invalid_argument(std::is_integral_v<T> ? "a whole number" : "a number like 29.97");
-  return number;
+  return *number;
 }
 
 template <typename T>

@@ -8,6 +8,8 @@
 #include <iostream>
 #include <mutex>
 
+#include "base/glib_strings.h"
+
 namespace spot::command {
 namespace {
 
@@ -85,8 +87,7 @@ std::string listed(const std::vector<std::string>& items) {
 }
 
 std::string shown(const std::filesystem::path& path) {
-  g_autofree char* valid = g_utf8_make_valid(path.c_str(), -1);
-  std::string name = valid;
+  std::string name = plugin::validUtf8(path);
   std::ranges::replace_if(
       name, [](char c) { return g_ascii_iscntrl(c); }, '?');
   return '"' + name.append("\"");

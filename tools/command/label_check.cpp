@@ -5,7 +5,7 @@
 #include "base/words.h"
 #include "command/console.h"
 #include "command/elements.h"
-#include "scene/selection.h"
+#include "scene/labels.h"
 
 namespace spot::command {
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "base/words.h"
+#include "base/parse.h"
 
 namespace spot::command {
 namespace {
@@ -19,7 +19,7 @@ constexpr size_t kWidth = 80;
 std::string wrapped(std::string_view text, std::string line = {}) {
   const size_t indent = line.size();
   std::string lines;
-  for (std::string_view word; !(word = takePiece(text, " ")).empty();) {
+  for (const std::string_view word : split(text, " ")) {
     if (line.size() > indent && line.size() + word.size() >= kWidth) {
       lines += line + '\n';
       line.assign(indent, ' ');
@@ -72,8 +72,7 @@ std::string overview(const std::vector<Subcommand>& subcommands) {
 
 std::string help(const Subcommand& subcommand) {
   std::string text = "Usage: " + synopsis(subcommand) + "\n\n" + wrapped(subcommand.summary) + '\n';
-  std::string_view details = subcommand.details;
-  for (std::string_view paragraph; !(paragraph = takePiece(details, "\n")).empty();)
+  for (const std::string_view paragraph : split(subcommand.details, "\n"))
     text += wrapped(paragraph) + '\n';
   const Options options = subcommand.options + commonOptions();
   size_t width = 0;
@@ -92,8 +91,7 @@ std::string manPage(const std::vector<Subcommand>& subcommands) {
   page += ".SH OPTIONS\nEvery command takes these.\n" + roff(commonOptions()) + ".SH COMMANDS\n";
   for (const Subcommand& subcommand : subcommands) {
     page += ".SS " + roff(synopsis(subcommand)) + roff(subcommand.summary);
-    std::string_view details = subcommand.details;
-    for (std::string_view paragraph; !(paragraph = takePiece(details, "\n")).empty();)
+    for (const std::string_view paragraph : split(subcommand.details, "\n"))
       page += ".PP\n" + roff(paragraph);
     page += roff(subcommand.options);
   }

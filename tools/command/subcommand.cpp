@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 
 namespace spot::command {
@@ -90,13 +91,13 @@ Arguments parseArguments(const Subcommand& subcommand, const std::vector<std::st
   if (arguments.has("help"))
     return arguments;
   size_t optional = 0;
-  std::string_view usage = subcommand.operands;
+  const std::string_view usage = subcommand.operands;
   const bool repeats = usage.find("...") != std::string_view::npos;
-  for (std::string_view name; !(name = takePiece(usage, " ")).empty();) {
+  for (const std::string_view name : split(usage, " ")) {
     if (name.starts_with('[')) {
       ++optional;
     } else if (arguments.rest.empty()) {
-      refuse(subcommand, std::string(takePiece(name, ".")) + " is missing.");
+      refuse(subcommand, std::string(trimmed(name, ".")) + " is missing.");
     } else {
       arguments.operands.push_back(arguments.rest.front());
       arguments.rest.erase(arguments.rest.begin());

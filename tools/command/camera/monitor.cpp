@@ -8,19 +8,18 @@
 #include "command/console.h"
 #include "formats/record.h"
 #include "formats/text.h"
+#include "scene/labels.h"
 
 namespace spot::command::camera {
 namespace {
-
-/// spottrack always answers for the targets that a user could give it.
-constexpr const char* kTargetLabel = "object";
 
 /// A track that is briefly out of sight still counts.
 void countObjects(const Scene& scene, std::map<std::string, int>& counts) {
   for (auto& [label, count] : counts)
     count = 0;
   for (const LabelCoverage& searched : scene.coverage.labels) {
-    if (searched.label != kAnyLabel && searched.label != kTargetLabel)
+    // spottrack always covers kDefaultLabel, for the targets that a user could give it.
+    if (searched.label != kAnyLabel && searched.label != kDefaultLabel)
       counts.emplace(lowered(searched.label), 0);
   }
   for (const Object& object : scene.objects) {

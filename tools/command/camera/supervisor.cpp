@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/glib_strings.h"
 #include "base/scene_meta.h"
 #include "base/zones_meta.h"
 #include "command/console.h"
@@ -32,14 +33,8 @@ ElementPtr makeAnalysis(const Settings& settings) {
       (settings.framesFile.empty() ? "" : " counted." + exporter("frames", "")));
 }
 
-std::string bytesOf(GstBuffer* buffer) {
-  std::string bytes(gst_buffer_get_size(buffer), '\0');
-  gst_buffer_extract(buffer, 0, bytes.data(), bytes.size());
-  return bytes;
-}
-
 std::string lineOf(GstBuffer* buffer) {
-  std::string line = bytesOf(buffer);
+  std::string line = plugin::bytesOf(buffer);
   line.pop_back();
   return line;
 }
@@ -52,8 +47,9 @@ Supervisor::Supervisor(const Settings& settings, Monitor& monitor)
   if (!settings.framesFile.empty())
     frames_.emplace(settings.framesFile);
   if (settings.mqtt && settings.mqtt->snapshotPeriod) {
-    snapshots_.emplace(*settings.mqtt->snapshotPeriod, settings.mqtt->snapshotShowsFaces,
-                       [this](GstPad*, GstBuffer* jpeg) { monitor_.noteSnapshot(bytesOf(jpeg)); });
+    snapshots_.emplace(
+        *settings.mqtt->snapshotPeriod, settings.mqtt->snapshotShowsFaces,
+        [this](GstPad*, GstBuffer* jpeg) { monitor_.noteSnapshot(plugin::bytesOf(jpeg)); });
   }
   connectProbes();
   pipeline_.add(analysis_.get());

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "base/glib_strings.h"
 #include "command/media/caps.h"
 #include "command/media/tags.h"
 
@@ -23,9 +24,7 @@ GstPadProbeReturn unescapeText(GstPad*, GstPadProbeInfo* info, gpointer) {
                                                                {"&quot;", "\""}, {"&apos;", "'"},
                                                                {"&#39;", "'"},   {"&amp;", "&"}};
   const plugin::BufferPtr escaped(GST_PAD_PROBE_INFO_BUFFER(info));
-  std::string bytes(gst_buffer_get_size(escaped.get()), '\0');
-  gst_buffer_extract(escaped.get(), 0, bytes.data(), bytes.size());
-  g_autoptr(GString) text = g_string_new(bytes.c_str());
+  g_autoptr(GString) text = g_string_new(plugin::bytesOf(escaped.get()).c_str());
   for (const auto& [entity, character] : kEntities)
     g_string_replace(text, entity, character, 0);
   GstBuffer* plain = gst_buffer_new_memdup(text->str, text->len);

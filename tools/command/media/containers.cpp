@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "command/media/containers.h"
 
+#include "base/parse.h"
 #include "base/words.h"
 
 namespace spot::command {
@@ -22,8 +23,7 @@ constexpr Container kContainers[] = {
 
 const Container* Container::of(const std::filesystem::path& path) {
   for (const Container& container : kContainers) {
-    std::string_view list = container.extensions;
-    for (std::string_view extension; !(extension = takePiece(list, " ")).empty();) {
+    for (const std::string_view extension : split(container.extensions, " ")) {
       if (sameWord(extension, path.extension().string()))
         return &container;
     }

@@ -4,6 +4,7 @@
 #include <gst/app/gstappsink.h>
 
 #include "base/error.h"
+#include "base/map_frame.h"
 #include "base/timeline.h"
 #include "base/video_format.h"
 #include "command/interruption.h"
@@ -16,26 +17,25 @@ using two_pass::FrameNumber;
 /// Decoding on is as quick as a seek this far ahead, which goes back to a key frame.
 constexpr FrameNumber kLongestSkip = 250;
 
-/// Keeps a sample mapped for as long as its picture is in use.
-class MappedSample {
+plugin::VideoFormat formatOf(GstSample* sample, GstVideoOrientationMethod orientation) {
+  plugin::VideoFormat format{.orientation = orientation};
+  if (!gst_video_info_from_caps(&format.info, gst_sample_get_caps(sample)))
+    throw Error(Error::Kind::Stream, "A decoded frame cannot be read.");
+  return format;
+}
+
+/// Keeps a buffer mapped for as long as its picture is in use.
+class MappedPicture {
  public:
-  MappedSample(GstSample* sample, GstVideoOrientationMethod orientation) {
-    plugin::VideoFormat format{.orientation = orientation};
-    GstBuffer* buffer = gst_sample_get_buffer(sample);
-    if (!gst_video_info_from_caps(&format.info, gst_sample_get_caps(sample)) ||
-        !gst_video_frame_map(&mapped_, &format.info, buffer, GST_MAP_READ))
-      throw Error(Error::Kind::Stream, "A decoded frame cannot be read.");
-    frame_ = format.describe(buffer);
+  MappedPicture(const plugin::VideoFormat& format, GstBuffer* buffer)
+      : mapped_(format.info, buffer, GST_MAP_READ), frame_(format.describe(buffer)) {
     plugin::locateChannels(mapped_, frame_);
   }
-  ~MappedSample() { gst_video_frame_unmap(&mapped_); }
-  MappedSample(const MappedSample&) = delete;
-  MappedSample& operator=(const MappedSample&) = delete;
 
   const Picture& picture() { return picture_.emplace(frame_); }
 
  private:
-  GstVideoFrame mapped_{};
+  plugin::MappedFrame mapped_;
   Frame frame_;
   std::optional<Picture> picture_;
 };
@@ -54,7 +54,8 @@ std::optional<Duration> streamTimeOf(GstSample* sample) {
 }  // namespace
 
 std::shared_ptr<const Picture> pictureOf(GstSample* sample, GstVideoOrientationMethod orientation) {
-  const auto mapped = std::make_shared<MappedSample>(sample, orientation);
+  const auto mapped =
+      std::make_shared<MappedPicture>(formatOf(sample, orientation), gst_sample_get_buffer(sample));
   return {mapped, &mapped->picture()};
 }
 

@@ -9,6 +9,7 @@
 #include "command/console.h"
 #include "command/finder.h"
 #include "command/redact/contact_sheet.h"
+#include "scene/labels.h"
 #include "two_pass/completion.h"
 
 namespace spot::command {
@@ -128,7 +129,7 @@ RedactRequest::RedactRequest(const Arguments& arguments, bool isFolder)
 
   const std::set<std::string> labels = searchedLabels(search);
   checkLabels(labels);
-  if (!sparing.empty() && !labels.contains("face"))
+  if (!sparing.empty() && !labels.contains(kFaceLabel))
     refuse("People are told apart by their faces. Add faces to --find, as in faces+people.");
   if (arguments.value("detector") == "cascade")
     warn("Searching with cascades, which miss many faces that are small, turned or covered.");

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "command/redact/sparing.h"
 
-#include <charconv>
-
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 #include "command/console.h"
 #include "command/media/photograph.h"
@@ -23,8 +22,8 @@ std::vector<size_t> parseNumbers(const std::vector<std::string>& lists) {
   for (std::string_view list : lists) {
     do {
       const std::string_view word = takePiece(list, ", ");
-      const auto [stop, error] = std::from_chars(word.begin(), word.end(), numbers.emplace_back());
-      if (error != std::errc() || stop != word.end() || numbers.back() == 0) {
+      numbers.push_back(parseNumber<size_t>(word).value_or(0));
+      if (numbers.back() == 0) {
         throw Error(Error::Kind::Setting, "--spare-person: " + spot::quoted(word) +
                                               " is not a number that 'spotter people' gives.");
       }

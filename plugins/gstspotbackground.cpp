@@ -14,11 +14,11 @@
  */
 #include "gstspotbackground.h"
 
+#include "background/mask_output.h"
 #include "background/motion_alarm.h"
 #include "background/moving_objects.h"
 #include "background/segmenter.h"
 #include "base/video_element.h"
-#include "maskoutput.h"
 #include "search/search_area.h"
 
 namespace spot::plugin {

@@ -21,7 +21,7 @@
 #include "base/video_element.h"
 #include "base/zones_meta.h"
 #include "formats/exporter.h"
-#include "framestamps.h"
+#include "track_files/frame_stamps.h"
 
 #define TEXT_CAPS "text/x-raw, format=(string)utf8"
 #define WEBVTT_CAPS "application/x-subtitle-vtt"

@@ -3,4 +3,8 @@
 
 #include <gst/gst.h>
 
+G_BEGIN_DECLS
+
 GST_ELEMENT_REGISTER_DECLARE(spotframe);
+
+G_END_DECLS

@@ -21,9 +21,9 @@
 #include "base/names_query.h"
 #include "base/video_element.h"
 #include "formats/track_file.h"
-#include "framestamps.h"
 #include "scene/labels.h"
 #include "search/foreign_detector.h"
+#include "track_files/frame_stamps.h"
 #include "tracking/keyframe_follower.h"
 
 namespace spot::plugin {

@@ -22,7 +22,7 @@
 #include "base/zones_meta.h"
 #include "overlay/composition.h"
 #include "overlay/typesetter.h"
-#include "picturefile.h"
+#include "picture_files/picture_file.h"
 #include "render/diagnostics.h"
 #include "render/overlay.h"
 #include "render/zone_overlay.h"

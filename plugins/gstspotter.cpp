@@ -21,8 +21,8 @@
 #include "base/error.h"
 #include "base/video_element.h"
 #include "network_detector/network.h"
-#include "spotterarea.h"
-#include "spotterpresets.h"
+#include "spotter/presets.h"
+#include "spotter/shared_area.h"
 
 namespace spot::plugin {
 namespace {

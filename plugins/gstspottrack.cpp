@@ -13,7 +13,6 @@
  */
 #include "gstspottrack.h"
 
-#include "arraystats.h"
 #include "base/box_text.h"
 #include "base/error.h"
 #include "base/glib_strings.h"
@@ -24,7 +23,8 @@
 #include "scene/track_events.h"
 #include "search/foreign_detector.h"
 #include "search/people.h"
-#include "spotterarea.h"
+#include "spotter/shared_area.h"
+#include "track/array_stats.h"
 #include "tracking/particle_filter.h"
 #include "tracking/shot_detector.h"
 #include "tracking/tracker.h"

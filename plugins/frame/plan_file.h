@@ -12,7 +12,7 @@
 #include "base/video_buffer.h"
 #include "formats/record.h"
 #include "formats/track_file.h"
-#include "framestamps.h"
+#include "track_files/frame_stamps.h"
 
 namespace spot::plugin {
 

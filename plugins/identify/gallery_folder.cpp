@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/names_query.h"
-#include "picturefile.h"
+#include "picture_files/picture_file.h"
 
 namespace spot::plugin {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "command/elements.h"
+#include "command/properties.h"
 
 namespace spot::command {
 

@@ -8,6 +8,7 @@
 #include "command/console.h"
 #include "command/interruption.h"
 #include "command/media/source.h"
+#include "command/pads.h"
 
 namespace spot::command {
 namespace {

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "command/console.h"
 #include "command/elements.h"
+#include "command/pads.h"
 #include "scene/labels.h"
 
 namespace spot::command {

@@ -4,6 +4,7 @@
 #include "command/console.h"
 #include "command/finder.h"
 #include "command/job.h"
+#include "command/properties.h"
 #include "command/subcommands.h"
 #include "image/frame.h"
 

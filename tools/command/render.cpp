@@ -7,6 +7,8 @@
 #include "command/job.h"
 #include "command/label_check.h"
 #include "command/media/caps.h"
+#include "command/pads.h"
+#include "command/properties.h"
 #include "command/subcommands.h"
 
 namespace spot::command {

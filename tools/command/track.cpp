@@ -8,6 +8,8 @@
 #include "command/finder.h"
 #include "command/job.h"
 #include "command/label_check.h"
+#include "command/pads.h"
+#include "command/properties.h"
 #include "command/subcommands.h"
 
 namespace spot::command {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "command/console.h"
+#include "command/pads.h"
 
 namespace spot::command::camera {
 

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "command/interruption.h"
+#include "command/pads.h"
 #include "command/passwords.h"
+#include "command/properties.h"
 
 namespace spot::command::camera {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "base/duration.h"
 #include "command/camera/address.h"
+#include "command/pads.h"
 #include "command/pipeline.h"
 
 namespace spot::command::camera {

@@ -10,6 +10,8 @@
 #include "base/zones_meta.h"
 #include "command/console.h"
 #include "command/interruption.h"
+#include "command/pads.h"
+#include "command/properties.h"
 
 namespace spot::command::camera {
 namespace {

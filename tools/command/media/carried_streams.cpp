@@ -6,6 +6,7 @@
 #include "base/glib_strings.h"
 #include "command/media/caps.h"
 #include "command/media/tags.h"
+#include "command/pads.h"
 
 namespace spot::command {
 namespace {

@@ -15,6 +15,8 @@
 #include "command/media/tags.h"
 #include "command/media/timing.h"
 #include "command/media/video_encoder.h"
+#include "command/pads.h"
+#include "command/properties.h"
 
 namespace spot::command {
 namespace {

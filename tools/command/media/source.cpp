@@ -6,6 +6,8 @@
 #include "command/media/caps.h"
 #include "command/media/photograph.h"
 #include "command/media/timing.h"
+#include "command/pads.h"
+#include "command/properties.h"
 
 namespace spot::command {
 namespace {

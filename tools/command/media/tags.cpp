@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "command/elements.h"
+#include "command/pads.h"
 
 namespace spot::command {
 namespace {

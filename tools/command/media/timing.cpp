@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "command/elements.h"
+#include "command/pads.h"
 
 namespace spot::command {
 namespace {

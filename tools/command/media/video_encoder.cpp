@@ -11,6 +11,8 @@
 #include "command/console.h"
 #include "command/media/caps.h"
 #include "command/media/tags.h"
+#include "command/pads.h"
+#include "command/properties.h"
 
 namespace spot::command {
 namespace {

@@ -8,6 +8,7 @@
 #include "base/timeline.h"
 #include "base/video_format.h"
 #include "command/interruption.h"
+#include "command/properties.h"
 
 namespace spot::command {
 namespace {

@@ -4,6 +4,8 @@
 #include <fstream>
 
 #include "command/job.h"
+#include "command/pads.h"
+#include "command/properties.h"
 #include "meta/spot.h"
 
 namespace spot::command {

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "command/job.h"
+#include "command/pads.h"
+#include "command/properties.h"
 #include "command/redact/decoded_footage.h"
 #include "command/redact/review_report.h"
 #include "two_pass/completion.h"

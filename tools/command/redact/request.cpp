@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "command/console.h"
 #include "command/finder.h"
+#include "command/properties.h"
 #include "command/redact/contact_sheet.h"
 #include "scene/labels.h"
 #include "two_pass/completion.h"

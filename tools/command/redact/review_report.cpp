@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "command/console.h"
 #include "command/media/caps.h"
+#include "command/pads.h"
 #include "command/redact/decoded_footage.h"
 
 namespace spot::command {

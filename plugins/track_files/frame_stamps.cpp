@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "framestamps.h"
+#include "track_files/frame_stamps.h"
 
 #include <gst/video/video.h>
 

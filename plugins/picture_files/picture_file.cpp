@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "picturefile.h"
+#include "picture_files/picture_file.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 

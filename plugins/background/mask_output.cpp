@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "maskoutput.h"
+#include "background/mask_output.h"
 
 #include <cstring>
 

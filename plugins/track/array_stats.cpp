@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "arraystats.h"
+#include "track/array_stats.h"
 
 namespace spot::plugin {
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "spotterarea.h"
+#include "spotter/shared_area.h"
 
 #include <utility>
 

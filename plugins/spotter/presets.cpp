@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "spotterpresets.h"
+#include "spotter/presets.h"
 
 namespace spot::plugin {
 namespace {

@@ -174,7 +174,7 @@ class Click : public Configured<ClickSettings, VideoElement> {
 
   bool warned_ = false;
 
-  std::mutex mutex_;  // Guards the next two. Nothing is locked while it is held.
+  std::mutex mutex_;  // Guards the next two. No other lock is taken under it.
   interaction::HotSpots spots_;
   std::optional<Press> press_;
 };

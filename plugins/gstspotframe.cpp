@@ -194,7 +194,7 @@ class FrameElement : public Configured<FrameSettings, VideoElement> {
   std::atomic<Duration> lookAhead_ = Settings().lookAhead;
   std::atomic<bool> askDownstream_ = false;
 
-  mutable std::mutex mutex_;              // Guards the next. Nothing is locked while it is held.
+  mutable std::mutex mutex_;              // Guards the next. No other lock is taken under it.
   std::optional<WindowCaps> windowCaps_;  // Absent until there are caps.
 };
 

@@ -40,7 +40,7 @@ auto& threshold(IdentifySettings& settings) {
 }
 
 const char* nameOf(identity::Matcher::Outcome outcome) {
-  constexpr std::array kNames{"undecided", "joined", "founded", "confirmed", "refuted"};
+  constexpr std::array kNames{"undecided", "joined", "enrolled", "confirmed", "refuted"};
   return kNames.at(std::size_t(outcome));
 }
 
@@ -179,7 +179,7 @@ class Identify : public Configured<IdentifySettings, VideoElement> {
   bool warned_ = false;
   bool tracked_ = false;  // An object has had an id.
 
-  mutable std::mutex mutex_;  // Guards the rest. Nothing is locked while it is held.
+  mutable std::mutex mutex_;  // Guards the rest. No other lock is taken under it.
   std::vector<std::string> names_;
   Totals totals_;
 };

@@ -151,7 +151,7 @@ class Import : public Configured<ImportSettings, VideoElement> {
   bool sawFrame_ = false;
   bool coveredFrame_ = false;
 
-  std::mutex mutex_;  // Guards the next. Nothing is locked while it is held.
+  std::mutex mutex_;  // Guards the next. No other lock is taken under it.
   std::vector<std::string> names_;
 };
 

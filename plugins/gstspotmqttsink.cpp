@@ -44,8 +44,8 @@ std::string withoutLineEnd(std::string text) {
 class MqttSink : public Configured<MqttSettings, Element> {
  public:
   explicit MqttSink(GstElement* owner) : Configured(owner) {
-    // Waiting for the clock would hold up a tee. It does preroll, on spotexport's gaps if need be:
-    // after decodebin, a pipeline whose only sink does not can lose its EOS and never end.
+    // Waiting for the clock would hold up a tee. The sink still prerolls, on spotexport's gaps if
+    // need be: after decodebin, a pipeline whose only sink does not can lose its EOS and never end.
     gst_base_sink_set_sync(GST_BASE_SINK(owner), FALSE);
   }
 

@@ -115,7 +115,7 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
   void interrupt(const char* why) {
     GST_DEBUG_OBJECT(owner(), "emptying the zones: %s", why);
     stream_.counter.interrupt();
-    postNews();
+    postChanges();
   }
 
   void process(VideoBuffer& buffer) override {
@@ -131,7 +131,7 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
     const std::optional<Scene> scene = buffer.scene();
     checkObjects(scene);
     stream_.counter.update(scene ? &*scene : nullptr, buffer.mapping(), timing.elapsed);
-    postNews();
+    postChanges();
     attach(buffer);
   }
 
@@ -175,7 +175,7 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
       writeZones(buffer.get(), report);
   }
 
-  void postNews() {
+  void postChanges() {
     for (zones::Event& event : stream_.counter.takeEvents())
       postEvent(stream_.events.emplace_back(std::move(event)));
     // Nothing is known before the first frame, not even that the zones are empty.

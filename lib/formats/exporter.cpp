@@ -117,7 +117,7 @@ void Exporter::rewind() {
   zones_ = {};
 }
 
-/// Those of confirmed tracks. A frame that nothing looked at says nothing of them.
+/// The events of confirmed tracks. A frame that nothing looked at says nothing of them.
 std::vector<TrackEvent> Exporter::trackEvents(const Record& record,
                                               const std::vector<Object>& objects) {
   if (!record.analyzed)

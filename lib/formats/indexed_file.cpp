@@ -24,16 +24,16 @@ void IndexedFile::load(const ImportOptions& options) {
     while (const std::optional<Line> line = lines.next()) {
       try {
         add(*line);
-      } catch (const CutOff& damage) {
+      } catch (const TruncatedLine& error) {
         const std::int64_t number = lines.number();
         if (entries_.empty() || lines.next())
-          throw damage.in(name_, number);
+          throw error.in(name_, number);
         cutOff_ = true;
         warn("line " + std::to_string(number) + ", the last, is cut off and was left out.");
       }
     }
-  } catch (const Damage& damage) {
-    throw damage.in(name_, lines.number());
+  } catch (const ParseError& error) {
+    throw error.in(name_, lines.number());
   }
   std::ranges::sort(entries_, {},
                     [](const Entry& e) { return std::tuple(e.key, e.frame, e.offset); });
@@ -49,9 +49,9 @@ void IndexedFile::noteObject(std::int64_t key, TrackId id, std::string_view labe
   if (!labels_.contains(label))
     labels_.emplace(label);
   if (labels_.size() > kMostLabels)
-    throw Damage("the file has more than 100000 different labels.");
+    throw ParseError("the file has more than 100000 different labels.");
   if (!name.empty() && names_.insert(name).second && names_.size() > kMostLabels)
-    throw Damage("the file has more than 100000 different names.");
+    throw ParseError("the file has more than 100000 different names.");
   if (id == TrackId::None)
     return;
   Extent& extent = extents_.try_emplace(id, Extent{key, key}).first->second;
@@ -62,7 +62,7 @@ std::string_view IndexedFile::read(const Entry& entry) {
   text_.resize(entry.length);
   input_->clear();
   if (!input_->seekg(entry.offset).read(text_.data(), entry.length))
-    throw Damage("it is shorter");
+    throw ParseError("it is shorter");
   return text_;
 }
 
@@ -102,19 +102,19 @@ std::optional<Scene> IndexedFile::sceneAsWritten(const Playhead& playhead) {
   try {
     if (period_ == Duration::zero()) {
       period_ = playhead.duration;
-      judge();
+      loadIfKeyframes();
     }
     Answer answer = find(playhead);
     return keyframes_ ? betweenKeyframes(std::move(answer), playhead) : std::move(answer.scene);
-  } catch (const Damage&) {
+  } catch (const ParseError&) {
     throw Error(
         Error::Kind::File,
         name_ + " was rewritten while it played. Save it under a new name, and set location.");
   }
 }
 
-/// Whether the boxes are keyframes.
-void IndexedFile::judge() {
+/// Decides whether the boxes are keyframes, to be followed in between, and if so loads them all.
+void IndexedFile::loadIfKeyframes() {
   std::vector<TrackId> sparse;
   size_t dense = 0;
   for (const auto& [id, extent] : std::exchange(extents_, {})) {

@@ -40,13 +40,13 @@ class IndexedFile : public TrackFile {
     bool saysNothing = false;  ///< Its line lists no object, not even outside the frame.
   };
 
-  /// Takes each line in turn, and calls addEntry() for those that hold a frame. Throws Damage.
+  /// Takes each line in turn, and calls addEntry() for those that hold a frame. Throws ParseError.
   virtual void add(const Line& line) = 0;
   /// After the last line, with the entries in order. There is at least one.
   virtual void finish() = 0;
-  /// Throws Damage if a line is no longer what it was.
+  /// Throws ParseError if a line is no longer what it was.
   virtual Answer find(const Playhead& playhead) = 0;
-  /// What the entries with one key hold, as the file has it. Throws Damage likewise.
+  /// What the entries with one key hold, as the file has it. Throws ParseError likewise.
   virtual Scene sceneOf(std::span<const Entry> sameKey) = 0;
   /// In frames, for a video whose frames last `period`.
   virtual double positionOf(std::int64_t key, Duration /*period*/) const { return double(key); }
@@ -59,7 +59,7 @@ class IndexedFile : public TrackFile {
   virtual bool upright() const { return false; }
 
   Entry& addEntry(std::int64_t key, const Line& line);
-  /// Throws Damage.
+  /// Throws ParseError.
   void noteObject(std::int64_t key, TrackId id, std::string_view label,
                   const std::string& name = {});
   /// `scene` in a frame of `size`, with what the file leaves unsaid filled in.
@@ -84,7 +84,7 @@ class IndexedFile : public TrackFile {
 
   std::optional<Scene> sceneAsWritten(const Playhead& playhead);
   void fillIn(Object& object) const;
-  void judge();
+  void loadIfKeyframes();
   bool leavesOutFrames() const;
   void loadKeyframes();
   std::optional<Scene> betweenKeyframes(Answer answer, const Playhead& playhead);
@@ -99,13 +99,13 @@ class IndexedFile : public TrackFile {
   std::set<std::string, std::less<>> labels_;
   std::set<std::string> names_;
 
-  std::map<TrackId, Extent> extents_;  ///< Until judge(), which needs the period.
+  std::map<TrackId, Extent> extents_;  ///< Until loadIfKeyframes(), which needs the period.
   Duration period_{};                  ///< Of the first frame that is asked about.
   std::optional<Keyframes> keyframes_;
   std::vector<Span> spans_;
 };
 
-/// Also if it is damaged, so that a first line at fault does not pass for a title.
+/// True for damaged JSON too, so that a first line at fault does not pass for a title.
 inline bool looksLikeJson(std::string_view line) {
   return !isComment(line) &&
          (line.starts_with('{') || line == "[" || line.find("\":") != line.npos);

@@ -50,8 +50,8 @@ class JsonFile : public IndexedFile {
     if (source_.empty())
       source_ = frame.source;
     if (!frame.source.empty() && options().fold(frame.source) != options().fold(source_)) {
-      throw Damage("it is from the source " + quoted(frame.source) + ", after lines from " +
-                   quoted(source_) + ". Give each source a file of its own.");
+      throw ParseError("it is from the source " + quoted(frame.source) + ", after lines from " +
+                       quoted(source_) + ". Give each source a file of its own.");
     }
     const std::int64_t key = keyOf(frame);
     for (const Object& object : frame.scene.objects)
@@ -59,7 +59,7 @@ class JsonFile : public IndexedFile {
     for (const LabelCoverage& searched : frame.scene.coverage.labels)
       searchedLabels_.insert(lowered(searched.label));
     if (searchedLabels_.size() > kMostLabels)
-      throw Damage("the file has more than 100000 different labels.");
+      throw ParseError("the file has more than 100000 different labels.");
     if (frame.duration && *frame.duration > 0s)
       shortest_ = std::min(shortest_.value_or(Duration::max()), *frame.duration);
     Entry& entry = addEntry(key, line);
@@ -115,7 +115,7 @@ class JsonFile : public IndexedFile {
   JsonFrame frameOf(const Entry& entry) {
     JsonFrame frame = parseJsonLine(read(entry));
     if (keyOf(frame) != entry.key)
-      throw Damage("it is another frame's");
+      throw ParseError("it is another frame's");
     return frame;
   }
 
@@ -156,12 +156,13 @@ class JsonFile : public IndexedFile {
     if (match_ == Match::Frame && frame.frame)
       return *frame.frame;
     if (match_ != Match::Timecode) {
-      throw Damage(std::string("it has no ") + (match_ == Match::Time ? "\"time\"" : "\"frame\"") +
-                   ". Add it, or set match to what every line has.");
+      throw ParseError(std::string("it has no ") +
+                       (match_ == Match::Time ? "\"time\"" : "\"frame\"") +
+                       ". Add it, or set match to what every line has.");
     }
     if (const auto key = keyOfTimecode(frame.timecode))
       return *key;
-    throw Damage(R"(it has no "timecode" like "10:00:00:00". Add it, or set match=time.)");
+    throw ParseError(R"(it has no "timecode" like "10:00:00:00". Add it, or set match=time.)");
   }
 
   std::int64_t keyOf(const Playhead& playhead) const {

@@ -30,16 +30,17 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
 
   JsonFrame take() && {
     if (!hasObjects_) {
-      throw Damage(isEvent_ ? "it is a track event, not a frame. Export without events=true."
-                            : "it has no \"objects\". Is this a file from spotexport?");
+      throw ParseError(isEvent_ ? "it is a track event, not a frame. Export without events=true."
+                                : "it has no \"objects\". Is this a file from spotexport?");
     }
     Scene& scene = frame_.scene;
     if ((scene.size.width == 0) != (scene.size.height == 0))
-      throw Damage(R"(it has only one of "width" and "height". Give the frame's size, or none.)");
+      throw ParseError(
+          R"(it has only one of "width" and "height". Give the frame's size, or none.)");
     for (int i = 0; i < int(scene.objects.size()); ++i) {
       const int parent = scene.objects[i].parent;
       if (parent >= int(scene.objects.size()) || parent == i)
-        throw Damage(R"("parent" must be the place of another of its "objects", from 0.)");
+        throw ParseError(R"("parent" must be the place of another of its "objects", from 0.)");
     }
     restoreExactBoxes();
     return std::move(frame_);
@@ -78,10 +79,11 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
 
   bool parse_error(size_t position, const std::string& token, const Json::exception&) override {
     if (position > lineLength_)
-      throw CutOff("it stops before its end. Each frame must be one whole line, as from 'jq -c'.");
-    throw Damage("it is not valid JSON in UTF-8 at column " + std::to_string(position) + ", near " +
-                 spot::quoted(token.substr(token.size() - std::min<size_t>(token.size(), 30))) +
-                 ".");
+      throw TruncatedLine(
+          "it stops before its end. Each frame must be one whole line, as from 'jq -c'.");
+    throw ParseError(
+        "it is not valid JSON in UTF-8 at column " + std::to_string(position) + ", near " +
+        spot::quoted(token.substr(token.size() - std::min<size_t>(token.size(), 30))) + ".");
   }
 
  private:
@@ -99,7 +101,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
 
   bool descend() {
     if (++depth_ > kDeepest)
-      throw Damage("it is nested more than 64 deep. Is this a file from spotexport?");
+      throw ParseError("it is nested more than 64 deep. Is this a file from spotexport?");
     return true;
   }
 
@@ -107,7 +109,8 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
     value_ = value;
     const bool present = !std::holds_alternative<Null>(value);
     if (depth_ == kOutside && !std::holds_alternative<Map>(value))
-      throw Damage("it is not a JSON object. Put each frame on a line, as \"jq -c '.[]'\" does.");
+      throw ParseError(
+          "it is not a JSON object. Put each frame on a line, as \"jq -c '.[]'\" does.");
     if (depth_ == kInFrame && present)
       setInFrame();
     else if (depth_ == kInList && list_ != Listed::Nothing)
@@ -125,7 +128,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
     const std::string_view key = key_;
     if (key == "version") {
       if (whole(1, 1e9) > kTrackFileVersion)
-        throw Damage("it is in a newer version of the format. Upgrade gst-spotter.");
+        throw ParseError("it is in a newer version of the format. Upgrade gst-spotter.");
     } else if (key == "frame") {
       frame_.frame = whole(0, kLastFrame);
     } else if (key == "time") {
@@ -166,12 +169,12 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
     item_ = {};
     if (list_ == Listed::Coverage) {
       if (scene.coverage.labels.size() == kMostSearchedLabels)
-        throw Damage(R"(its "coverage" has more than 1000 labels.)");
+        throw ParseError(R"(its "coverage" has more than 1000 labels.)");
       scene.coverage.labels.emplace_back();
       return;
     }
     if (scene.objects.size() == kMostObjectsInFrame)
-      throw Damage("it has more than 100000 objects.");
+      throw ParseError("it has more than 100000 objects.");
     scene.objects.push_back({.box = {NAN, NAN, 0, 0},
                              .label = {},
                              .origin = ObjectOrigin::Imported,
@@ -224,7 +227,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
 
   void finishObject(Object& object) {
     if (!wellFormed(object.box))
-      throw Damage(R"(an object needs "x", "y", and a "width" and "height" above zero.)");
+      throw ParseError(R"(an object needs "x", "y", and a "width" and "height" above zero.)");
     if (item_.statesOrigin && std::isnan(object.weight))
       object.weight = 0;
     // Another tool's landmarks, of another number, are not ours.
@@ -268,9 +271,10 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
       return sameWord(other.label, searched.label);
     };
     if (std::ranges::count_if(frame_.scene.coverage.labels, sameLabel) > 1)
-      throw Damage(R"(its "coverage" has )" + spot::quoted(searched.label) + " twice. Remove one.");
+      throw ParseError(R"(its "coverage" has )" + spot::quoted(searched.label) +
+                       " twice. Remove one.");
     if (item_.areas.size() % 4 != 0)
-      throw Damage(R"(each of "areas" must be [x, y, width, height].)");
+      throw ParseError(R"(each of "areas" must be [x, y, width, height].)");
     for (size_t first = 0; first < item_.areas.size(); first += 4)
       searched.areas.push_back(boxAt(item_.areas, first));
   }
@@ -285,7 +289,7 @@ class FrameBuilder : public nlohmann::json_sax<Json> {
   }
 
   [[noreturn]] void refuse(const std::string& expected) const {
-    throw Damage(spot::quoted(key_) + " must be " + expected + ".");
+    throw ParseError(spot::quoted(key_) + " must be " + expected + ".");
   }
 
   template <typename T>

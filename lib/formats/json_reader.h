@@ -23,7 +23,7 @@ struct JsonFrame {
   Scene scene;  ///< Its size is empty if the line has none.
 };
 
-/// Throws Damage.
+/// Throws ParseError.
 JsonFrame parseJsonLine(std::string_view line);
 
 }  // namespace spot::formats

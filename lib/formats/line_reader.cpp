@@ -25,7 +25,7 @@ bool LineReader::fill() {
   input_.read(&buffer_[kept], kChunk);
   buffer_.resize(kept + input_.gcount());
   if (input_.bad())
-    throw Damage("it cannot be read. Check the disk.");
+    throw ParseError("it cannot be read. Check the disk.");
   return buffer_.size() > kept;
 }
 
@@ -42,12 +42,13 @@ std::optional<Line> LineReader::next() {
       const char* first = buffer_.data() + start_;
       length = std::find_if(first + length, first + (buffer_.size() - start_), stops) - first;
       if (length > kLongestLine)
-        throw Damage("it is longer than 16 MiB. A track file has one line for each frame.");
+        throw ParseError("it is longer than 16 MiB. A track file has one line for each frame.");
     } while (start_ + length == buffer_.size() && fill());
 
     const bool ended = start_ + length < buffer_.size();
     if (ended && buffer_[start_ + length] == '\0')
-      throw Damage("it is not UTF-8 text. Unpack the file, or save it as UTF-8 if it is UTF-16.");
+      throw ParseError(
+          "it is not UTF-8 text. Unpack the file, or save it as UTF-8 if it is UTF-16.");
     afterReturn_ = buffer_[start_ + length] == '\r';
     std::string_view text(&buffer_[start_], length);
     start_ += length + ended;

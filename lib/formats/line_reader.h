@@ -23,7 +23,7 @@ inline constexpr std::int64_t kLastFrame = 1'000'000'000'000;
 inline constexpr float kUnstatedWeight = NAN;
 
 /// What is wrong with one line of a track file.
-class Damage : public std::runtime_error {
+class ParseError : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
 
@@ -33,9 +33,9 @@ class Damage : public std::runtime_error {
 };
 
 /// The line stops before its end, as the last one does when its writer was killed.
-class CutOff : public Damage {
+class TruncatedLine : public ParseError {
  public:
-  using Damage::Damage;
+  using ParseError::ParseError;
 };
 
 struct Line {
@@ -49,7 +49,8 @@ class LineReader {
  public:
   explicit LineReader(std::istream& input) : input_(input) {}
 
-  /// The text lasts until the next call. Throws Damage at a line that is too long or is not text.
+  /// The text lasts until the next call. Throws ParseError at a line that is too long or is not
+  /// text.
   std::optional<Line> next();
   /// Of the last line read, from 1.
   std::int64_t number() const { return number_; }
@@ -65,7 +66,7 @@ class LineReader {
   bool afterReturn_ = false;
 };
 
-/// A row that begins with a spreadsheet's error, such as #N/A, is none.
+/// A row that begins with a spreadsheet's error, such as #N/A, is no comment.
 bool isComment(std::string_view line);
 
 }  // namespace spot::formats

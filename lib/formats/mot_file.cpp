@@ -19,22 +19,22 @@ class MotFile : public IndexedFile {
     std::optional<MotRow> row;
     try {
       row = layout_.parse(line.text);
-    } catch (const Damage& damage) {
+    } catch (const ParseError& error) {
       // A row that was cut after a minus sign.
       if (!line.ended && line.text.ends_with('-'))
-        throw CutOff(damage.what());
+        throw TruncatedLine(error.what());
       throw;
     }
     if (!row)
       return;
     if (!line.ended && row->fields < lastFields_)
-      throw CutOff("it has fewer fields than the row above.");
+      throw TruncatedLine("it has fewer fields than the row above.");
     lastFields_ = row->fields;
     // Exact for a file in frame order; find() sees to the others.
     const bool sameFrame = !entries().empty() && entries().back().key == row->frame;
     rowsInFrame_ = sameFrame ? rowsInFrame_ + 1 : 1;
     if (rowsInFrame_ > kMostObjectsInFrame)
-      throw Damage("its frame has more than 100000 objects.");
+      throw ParseError("its frame has more than 100000 objects.");
     addEntry(row->frame, line);
     if (row->ignored)
       return;
@@ -85,7 +85,7 @@ class MotFile : public IndexedFile {
     for (const Entry& entry : sameKey) {
       const std::optional<MotRow> row = layout_.parse(read(entry));
       if (!row || row->frame != entry.key)
-        throw Damage("it is another frame's");
+        throw ParseError("it is another frame's");
       if (row->ignored)
         continue;
       scene.objects.push_back({.box = row->box,

@@ -63,7 +63,7 @@ bool isGroundTruth(const std::vector<std::string_view>& fields) {
 bool MotLayout::learn(std::string_view line) {
   constexpr size_t kLongestRow = 10'000;
   if (line.size() > kLongestRow)
-    throw Damage("it is neither a frame of JSON Lines nor a MOT row. Is this a track file?");
+    throw ParseError("it is neither a frame of JSON Lines nor a MOT row. Is this a track file?");
   size_t mostNumbers = 0;
   for (const char separator : kSeparators) {
     const auto numbers = size_t(std::ranges::count_if(
@@ -117,7 +117,8 @@ void MotLayout::learnHeader(std::string_view line) {
         places[column] = column;
     }
     if (places[kFrame] < 0)
-      throw Damage("no column says which frame a box is in. Add one named frame or frame_index.");
+      throw ParseError(
+          "no column says which frame a box is in. Add one named frame or frame_index.");
     places_ = places;
     corners_ = corners;
     indexesFrames_ = placeOf("frameindex frameidx") == places[kFrame];
@@ -139,9 +140,11 @@ std::optional<MotRow> MotLayout::parse(std::string_view line) const {
     return std::nullopt;
   const int count = int(fields.size());
   if (count <= *std::max_element(places_.begin(), places_.begin() + kConfidence))
-    throw CutOff("it has too few fields. A row is frame,id,left,top,width,height[,confidence].");
+    throw TruncatedLine(
+        "it has too few fields. A row is frame,id,left,top,width,height[,confidence].");
   if (count > mostFields_ && separator_ == ',')
-    throw Damage("it has too many fields. With decimal commas, part the fields with semicolons.");
+    throw ParseError(
+        "it has too many fields. With decimal commas, part the fields with semicolons.");
 
   const auto value = [&](Column column, double least, double most) {
     const int place = places_[column];
@@ -151,10 +154,10 @@ std::optional<MotRow> MotLayout::parse(std::string_view line) const {
     const std::optional<double> number = numberIn(fields[place]);
     const bool whole = column <= kId;
     if (!number || *number < least || *number > most || (whole && *number != std::floor(*number))) {
-      throw Damage(std::string("the ") + kTitles[column] + ' ' + quoted(fields[place]) +
-                   (whole ? " is not a whole number from " : " is not a number from ") +
-                   std::to_string(std::llround(least)) + " to " +
-                   std::to_string(std::llround(most)) + '.');
+      throw ParseError(std::string("the ") + kTitles[column] + ' ' + quoted(fields[place]) +
+                       (whole ? " is not a whole number from " : " is not a number from ") +
+                       std::to_string(std::llround(least)) + " to " +
+                       std::to_string(std::llround(most)) + '.');
     }
     return *number;
   };
@@ -175,7 +178,7 @@ std::optional<MotRow> MotLayout::parse(std::string_view line) const {
   if (places_[kLabel] >= 0 && places_[kLabel] < count && !numberIn(fields[places_[kLabel]]))
     row.label = fields[places_[kLabel]];
   if (row.label.size() > kLongestLabel)
-    throw Damage("its label is longer than 1000 bytes.");
+    throw ParseError("its label is longer than 1000 bytes.");
   return row;
 }
 

@@ -26,10 +26,10 @@ struct MotRow {
 class MotLayout {
  public:
   /// Learns from a line above the first row, or from the first row itself, for which it returns
-  /// true. Throws Damage.
+  /// true. Throws ParseError.
   bool learn(std::string_view line);
 
-  /// Nothing for a row of empty fields. Throws Damage.
+  /// Nothing for a row of empty fields. Throws ParseError.
   std::optional<MotRow> parse(std::string_view line) const;
   /// Whether the header says that frames count from 0.
   bool indexesFrames() const { return indexesFrames_; }

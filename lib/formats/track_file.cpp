@@ -33,8 +33,8 @@ Kind kindOf(std::istream& input, const std::string& name) {
       if (layout.learn(line->text))
         return Kind::Mot;
     }
-  } catch (const Damage& damage) {
-    throw damage.in(name, lines.number());
+  } catch (const ParseError& error) {
+    throw error.in(name, lines.number());
   }
   throw Error(Error::Kind::File,
               name + (lines.number() == 0 ? " is empty" : " holds no frames") +

@@ -25,8 +25,8 @@ enum class Match {
 
 /// Whether a file's boxes are keyframes, with nothing to see before the first or after the last.
 enum class Follow {
-  Auto,  ///< If it leaves out frames, and half of its ids have boxes on no more than half of
-         ///< theirs.
+  /// If it leaves out frames, and half of its ids have boxes on no more than half of theirs.
+  Auto,
   Always,
   Never,
 };

@@ -20,13 +20,13 @@ void Planner::push(Duration elapsed, const Scene& scene, const Selection& select
                    const Picture* picture) {
   Observation frame = observer_.observe(elapsed, scene, selection, picture);
   for (const Candidate& candidate : frame.candidates)
-    tellEarlierFrames(candidate);
+    confirmInEarlierFrames(candidate);
   frames_.push_back(std::move(frame));
   plannedWhole_ = false;
 }
 
 /// A track is confirmed, and gets its name, some frames after it begins.
-void Planner::tellEarlierFrames(const Candidate& candidate) {
+void Planner::confirmInEarlierFrames(const Candidate& candidate) {
   for (auto frame = frames_.rbegin(); frame != frames_.rend() && candidate.confirmed; ++frame) {
     const auto same = std::ranges::find(frame->candidates, candidate.key, &Candidate::key);
     if (same == frame->candidates.end() || (same->confirmed && same->role == candidate.role))

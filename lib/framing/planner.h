@@ -29,7 +29,7 @@ class Planner {
   PointF pop(bool complete);
 
  private:
-  void tellEarlierFrames(const Candidate& candidate);
+  void confirmInEarlierFrames(const Candidate& candidate);
   void plan(bool complete);
 
   Observer observer_;

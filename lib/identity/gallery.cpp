@@ -45,15 +45,15 @@ Gallery::Match Gallery::nearest(const Embedding& face) const {
   return best.similarity - second >= kLeastMargin ? best : Match{};
 }
 
-Embedding embedPhotograph(const Picture& picture, const std::string& shownAs, ViewFinder& finder,
-                          Embedder& embedder) {
+Embedding embedPhotograph(const Picture& picture, const std::string& shownAs,
+                          LandmarkDetector& landmarks, Embedder& embedder) {
   const auto refusal = [&](const std::string& cause) {
     return Error(Error::Kind::File, shownAs + ' ' + cause);
   };
   const std::string remedy =
       " Give an upright picture of a whole face, from the front, sharp and "
       "at least 40 pixels high.";
-  const std::vector<View> views = finder.findAll(picture);
+  const std::vector<View> views = landmarks.findAll(picture);
   if (views.empty())
     throw refusal("has no face." + remedy);
   if (views.size() > 1)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "identity/embedder.h"
-#include "identity/view_finder.h"
+#include "identity/landmark_detector.h"
 
 namespace spot::identity {
 
@@ -35,7 +35,7 @@ class Gallery {
 
 /// Of the one face in a picture. Throws Error, which names the picture as `shownAs`, if it has
 /// none, several, or a poor one.
-Embedding embedPhotograph(const Picture& picture, const std::string& shownAs, ViewFinder& finder,
-                          Embedder& embedder);
+Embedding embedPhotograph(const Picture& picture, const std::string& shownAs,
+                          LandmarkDetector& landmarks, Embedder& embedder);
 
 }  // namespace spot::identity

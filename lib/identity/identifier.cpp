@@ -14,15 +14,15 @@ using namespace std::chrono_literals;
 /// Two faces cross if they share this much of the smaller box.
 constexpr double kCrossingShare = 0.25;
 
-// A live stream gets one embedding in a period from the first of these to the second, so as to have
-// been through all that are due within the third.
+// A live stream gets one embedding in each period. The period is chosen between these limits so
+// that all the tracks that are due get theirs within kRound.
 constexpr Duration kSlowestEmbedding = 80ms;
 constexpr Duration kFastestEmbedding = 20ms;
 constexpr Duration kRound = 160ms;
 /// After a gradual cut a face may be a blend of two, and is checked this often.
 constexpr Duration kIntervalInMix = 80ms;
 /// The cost of finding a view, in embeddings.
-constexpr double kLookCost = 0.06;
+constexpr double kLandmarkCost = 0.06;
 
 /// How many embeddings a frame may make.
 double budgetOf(const Step& step, std::size_t waiting) {
@@ -146,8 +146,8 @@ std::vector<Report> Identifier::embed(const Picture& picture, const Step& step,
       reports.push_back(finish(*job_));
       job_.reset();
     } else if (next != due.end()) {
-      look(picture, *next++, faces);
-      budget -= kLookCost;
+      tryView(picture, *next++, faces);
+      budget -= kLandmarkCost;
     } else {
       break;
     }
@@ -155,9 +155,9 @@ std::vector<Report> Identifier::embed(const Picture& picture, const Step& step,
   return reports;
 }
 
-void Identifier::look(const Picture& picture, TrackId id, const Faces& faces) {
+void Identifier::tryView(const Picture& picture, TrackId id, const Faces& faces) {
   const BoxF& box = faces.at(id)->box;
-  std::optional<View> view = finder_.find(picture, box);
+  std::optional<View> view = landmarks_.find(picture, box);
   // A track that is hidden behind another face must not be given that face.
   if (view && std::ranges::any_of(faces, [&](const auto& other) {
         return other.second->state != ObjectState::Lost &&
@@ -184,7 +184,7 @@ Report Identifier::finish(Job job) {
       id != PersonId::None, matcher_.roster().settled(id),
       job.mixed ? std::min(kIntervalInMix, checkInterval_) : checkInterval_);
   if (rival != TrackId::None)
-    schedules_.at(rival)->hasten();
+    schedules_.at(rival)->checkSoon();
   return {job.track, outcome, id, job.view.quality, face};
 }
 

@@ -68,11 +68,11 @@ class Identifier {
   void abandon(TrackId id);
   std::vector<Report> embed(const Picture& picture, const Step& step, const Faces& faces);
   std::vector<TrackId> dueTracks(const Faces& faces) const;
-  void look(const Picture& picture, TrackId id, const Faces& faces);
+  void tryView(const Picture& picture, TrackId id, const Faces& faces);
   Report finish(Job job);
 
   Duration checkInterval_ = Options().checkInterval;
-  ViewFinder finder_;
+  LandmarkDetector landmarks_;
   Embedder embedder_;
   Matcher matcher_;
   std::map<TrackId, std::optional<ViewSchedule>> schedules_;  // None while a track is lost.

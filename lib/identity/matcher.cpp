@@ -11,7 +11,8 @@ namespace {
 // good view and on a poor one.
 constexpr float kSlackOfGood = 0.08F;
 constexpr float kSlackOfPoor = 0.18F;
-/// A face that misses a known person by less than this founds another only after some more views.
+/// A face that misses a known person by less than this is enrolled as another only after some more
+/// views.
 constexpr float kDoubt = 0.15F;
 constexpr int kViewsInDoubt = 3;
 
@@ -19,14 +20,14 @@ constexpr int kViewsInDoubt = 3;
 
 void Matcher::begin(TrackId id) {
   suspend(id);
-  enter(tracks_[id]);
+  enterView(tracks_[id]);
 }
 
-void Matcher::enter(Track& track) const {
+void Matcher::enterView(Track& track) const {
   track.inView = true;
   for (const auto& [id, other] : tracks_) {
     if (other.verified)
-      track.company.insert(other.person);
+      track.seenWith.insert(other.person);
   }
 }
 
@@ -35,7 +36,7 @@ void Matcher::suspend(TrackId id) {
   if (track.person == PersonId::None)
     track = {};
   track.inView = track.verified = false;
-  track.company.clear();
+  track.seenWith.clear();
 }
 
 PersonId Matcher::personOf(TrackId id) const {
@@ -57,7 +58,7 @@ Matcher::Decision Matcher::learn(TrackId id, const Embedding& face, const View& 
   if (same) {
     verify(track, track.person);
     if (view.good())
-      teach(track.person, face, 1);
+      addViews(track.person, face, 1);
     return {Outcome::Confirmed};
   }
   if (view.good()) {
@@ -72,7 +73,7 @@ Matcher::Decision Matcher::learn(TrackId id, const Embedding& face, const View& 
 
 bool Matcher::stillMatches(const Track& track, const Embedding& face, bool good) const {
   const Roster::Person* person = roster_.find(track.person);
-  if (!person || track.company.contains(track.person))
+  if (!person || track.seenWith.contains(track.person))
     return false;
   float own = similarity(face, person->centroid);
   // Poor views resemble each other too much to vouch for a track that was out of sight.
@@ -91,7 +92,7 @@ Matcher::Decision Matcher::assign(Track& track) {
   const Embedding face = track.sum.normalized();
   const float threshold = roster_.thresholds().person;
   const Roster::Match nearest = roster_.nearest(face);
-  const bool taken = track.company.contains(nearest.person);
+  const bool taken = track.seenWith.contains(nearest.person);
 
   Decision decision;
   if (nearest.similarity >= threshold && !taken) {
@@ -99,11 +100,11 @@ Matcher::Decision Matcher::assign(Track& track) {
     verify(track, nearest.person);
   } else if (const bool doubt = nearest.similarity >= threshold - (taken ? 0 : kDoubt);
              track.goodViews >= (doubt ? kViewsInDoubt : 1) ||
-             roster_.nameable(face, track.company)) {
-    decision.outcome = Outcome::Founded;
-    verify(track, roster_.found());
+             roster_.nameable(face, track.seenWith)) {
+    decision.outcome = Outcome::Enrolled;
+    verify(track, roster_.enroll());
     if (track.goodViews == 0)
-      teach(track.person, track.sum, 0);
+      addViews(track.person, track.sum, 0);
   } else if (doubt && taken) {
     const auto holder = std::ranges::find_if(tracks_, [&](const auto& entry) {
       return entry.second.verified && entry.second.person == nearest.person;
@@ -111,7 +112,7 @@ Matcher::Decision Matcher::assign(Track& track) {
     decision.rival = holder == tracks_.end() ? TrackId::None : holder->first;
   }
   if (track.verified && track.goodViews > 0)
-    teach(track.person, std::exchange(track.goodSum, {}), std::exchange(track.goodViews, 0));
+    addViews(track.person, std::exchange(track.goodSum, {}), std::exchange(track.goodViews, 0));
   return decision;
 }
 
@@ -119,11 +120,11 @@ void Matcher::verify(Track& track, PersonId person) {
   track.person = person;
   track.verified = true;
   roster_.markSeen(person);
-  roster_.separate(person, track.company);
+  roster_.separate(person, track.seenWith);
   for (auto& [id, other] : tracks_) {
-    std::erase_if(other.company, [&](PersonId member) { return !roster_.find(member); });
+    std::erase_if(other.seenWith, [&](PersonId member) { return !roster_.find(member); });
     if (other.inView && &other != &track)
-      other.company.insert(person);
+      other.seenWith.insert(person);
   }
 }
 
@@ -131,13 +132,13 @@ void Matcher::verify(Track& track, PersonId person) {
 void Matcher::refute(Track& track) {
   if (track.verified) {
     for (auto& [id, other] : tracks_)
-      other.company.erase(track.person);
+      other.seenWith.erase(track.person);
   }
   track = {};
-  enter(track);
+  enterView(track);
 }
 
-void Matcher::teach(PersonId person, const Embedding& sum, int views) {
+void Matcher::addViews(PersonId person, const Embedding& sum, int views) {
   const PersonId same = roster_.learn(person, sum, views);
   if (same == PersonId::None)
     return;
@@ -145,8 +146,8 @@ void Matcher::teach(PersonId person, const Embedding& sum, int views) {
   for (auto& [id, track] : tracks_) {
     if (track.person == gone)
       track.person = kept;
-    if (track.company.erase(gone) > 0)
-      track.company.insert(kept);
+    if (track.seenWith.erase(gone) > 0)
+      track.seenWith.insert(kept);
   }
 }
 

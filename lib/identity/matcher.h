@@ -13,7 +13,7 @@ class Matcher {
   enum class Outcome {
     Undecided,
     Joined,     ///< The track is a known person's.
-    Founded,    ///< It is a new person's.
+    Enrolled,   ///< It is a new person's.
     Confirmed,  ///< It is still, or again, the same person's.
     Refuted,    ///< It no longer matches its person, and matches no other yet.
   };
@@ -44,18 +44,18 @@ class Matcher {
     bool inView = false;
     PersonId person = PersonId::None;
     bool verified = false;  // Otherwise `person` is only whose it was.
-    People company;         // Those who have been in view with it.
+    People seenWith;        // The people who have been in view with it.
     Embedding sum;          // Of its views, by their quality.
     Embedding goodSum;
     int goodViews = 0;
   };
 
-  void enter(Track& track) const;
+  void enterView(Track& track) const;
   bool stillMatches(const Track& track, const Embedding& face, bool good) const;
   Decision assign(Track& track);
   void verify(Track& track, PersonId person);
   void refute(Track& track);
-  void teach(PersonId person, const Embedding& sum, int views);
+  void addViews(PersonId person, const Embedding& sum, int views);
 
   Roster roster_;
   std::map<TrackId, Track> tracks_;

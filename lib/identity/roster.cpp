@@ -68,7 +68,7 @@ bool Roster::nameable(const Embedding& face, const People& excluded) const {
          !excluded.contains(bearerOf(match.entry->name));
 }
 
-PersonId Roster::found() {
+PersonId Roster::enroll() {
   if (people_.size() >= kMostPeople) {
     forget(std::ranges::min_element(people_, {}, [](const auto& entry) {
              return std::pair(!entry.second.name.empty(), entry.second.lastSeen);
@@ -90,7 +90,7 @@ void Roster::separate(PersonId id, const People& others) {
 
 PersonId Roster::learn(PersonId id, const Embedding& sum, int views) {
   add(people_.at(id), sum, views);
-  const PersonId other = findDouble(id);
+  const PersonId other = findDuplicate(id);
   if (other != PersonId::None) {
     merge(std::max(id, other), std::min(id, other));
     id = std::min(id, other);
@@ -99,7 +99,7 @@ PersonId Roster::learn(PersonId id, const Embedding& sum, int views) {
   return other;
 }
 
-PersonId Roster::findDouble(PersonId id) const {
+PersonId Roster::findDuplicate(PersonId id) const {
   const Person& person = people_.at(id);
   People excluded = person.apart;
   excluded.insert(id);

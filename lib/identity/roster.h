@@ -53,8 +53,8 @@ class Roster {
   /// Whether a face resembles a photograph enough to be named, and nobody `excluded` has that name.
   bool nameable(const Embedding& face, const People& excluded) const;
 
-  /// A person with no views yet.
-  PersonId found();
+  /// Adds a person, who has no views yet.
+  PersonId enroll();
   void separate(PersonId id, const People& others);
   /// Adds views to a person, who may then turn out to be another as well. Gives that other one, or
   /// none. The two are merged under the lower number.
@@ -62,7 +62,7 @@ class Roster {
   void markSeen(PersonId id) { people_.at(id).lastSeen = ++clock_; }
 
  private:
-  PersonId findDouble(PersonId id) const;
+  PersonId findDuplicate(PersonId id) const;
   PersonId bearerOf(const std::string& name) const;
   void merge(PersonId from, PersonId into);
   void rename(PersonId id);

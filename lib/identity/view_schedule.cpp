@@ -12,11 +12,11 @@ using namespace std::chrono_literals;
 
 /// Until a person is settled.
 constexpr Duration kLearningInterval = 500ms;
-/// The wait for another embedding, or look for a view, doubles whenever it brings nothing.
+/// The wait for another embedding, or attempt at a view, doubles whenever it brings nothing.
 constexpr Duration kFirstRetry = 160ms;
 constexpr Duration kLongestRetry = 16 * kFirstRetry;
-constexpr Duration kFirstLook = 35ms;
-constexpr Duration kLongestLook = 4 * kFirstLook;
+constexpr Duration kFirstAttemptDelay = 35ms;
+constexpr Duration kLongestAttemptDelay = 4 * kFirstAttemptDelay;
 /// A view that is this much better than all that failed need not wait.
 constexpr float kBetterView = 0.15F;
 /// A routine check waits this share of its interval for a good view.
@@ -57,7 +57,7 @@ bool ViewSchedule::continuous(Duration elapsed, const BoxF& box, float change) c
 
 bool ViewSchedule::follow(Duration elapsed, const BoxF& box, const Thumbnail* thumbnail,
                           bool crossing) {
-  untilLook_ -= elapsed;
+  untilAttempt_ -= elapsed;
   sinceEmbedding_ += elapsed;
   if (sinceCrossing_)
     *sinceCrossing_ += elapsed;
@@ -79,22 +79,22 @@ bool ViewSchedule::follow(Duration elapsed, const BoxF& box, const Thumbnail* th
   if (crossing && identified_ && !sinceCrossing_)
     sinceCrossing_ = 0s;
   if (crossing || drift() > (drifted_ && sinceEmbedding_ < kFollowUp ? kFurtherDrift : kDrift))
-    hasten();
+    checkSoon();
   return trusted;
 }
 
-void ViewSchedule::hasten() {
-  if (identified_ && !std::exchange(hastened_, true))
-    untilLook_ = std::min(untilLook_, kLeastInterval - sinceEmbedding_);
+void ViewSchedule::checkSoon() {
+  if (identified_ && !std::exchange(checkSoon_, true))
+    untilAttempt_ = std::min(untilAttempt_, kLeastInterval - sinceEmbedding_);
 }
 
 bool ViewSchedule::consider(const std::optional<View>& view) {
   bool worth = false;
   if (view && identified_)
-    worth = view->good() || hastened_ || sinceEmbedding_ >= (1 + kPatience) * interval_;
+    worth = view->good() || checkSoon_ || sinceEmbedding_ >= (1 + kPatience) * interval_;
   else if (view)
     worth = sinceEmbedding_ >= interval_ || view->quality >= bestTried_ + kBetterView;
-  untilLook_ = doubled(kFirstLook, misses_, kLongestLook);
+  untilAttempt_ = doubled(kFirstAttemptDelay, misses_, kLongestAttemptDelay);
   misses_ = worth ? 0 : std::min(misses_ + 1, 8);
   if (!worth)
     return false;
@@ -103,7 +103,7 @@ bool ViewSchedule::consider(const std::optional<View>& view) {
   embedded_ = latest_;
   sinceEmbedding_ = 0s;
   sinceCrossing_.reset();
-  hastened_ = false;
+  checkSoon_ = false;
   return true;
 }
 
@@ -113,11 +113,12 @@ void ViewSchedule::embedded(bool identified, bool settled, Duration checkInterva
     failures_ = 0;
     bestTried_ = 0;
     interval_ = settled ? checkInterval : std::min(kLearningInterval, checkInterval);
-    untilLook_ = (hastened_ ? std::min(kLeastInterval, interval_) : interval_) - sinceEmbedding_;
+    untilAttempt_ =
+        (checkSoon_ ? std::min(kLeastInterval, interval_) : interval_) - sinceEmbedding_;
   } else {
     interval_ = doubled(kFirstRetry, failures_, kLongestRetry);
     failures_ = std::min(failures_ + 1, 8);
-    hastened_ = false;
+    checkSoon_ = false;
     sinceCrossing_.reset();
   }
 }

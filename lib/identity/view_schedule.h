@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "base/duration.h"
+#include "identity/landmark_detector.h"
 #include "identity/thumbnail.h"
-#include "identity/view_finder.h"
 
 namespace spot::identity {
 
@@ -17,12 +17,12 @@ class ViewSchedule {
   /// says that another face's box is on this one. False if the track cannot be trusted to be on the
   /// same face; the schedule has then started again.
   bool follow(Duration elapsed, const BoxF& box, const Thumbnail* thumbnail, bool crossing);
-  /// There is reason to doubt the track's person.
-  void hasten();
+  /// For when there is reason to doubt the track's person.
+  void checkSoon();
 
-  /// How long ago it was time to look for a view. Negative before that.
-  Duration overdue() const { return -untilLook_; }
-  /// Takes what that found, and says whether to embed it.
+  /// How long ago it was time to try for a view. Negative before that.
+  Duration overdue() const { return -untilAttempt_; }
+  /// Takes the view that an attempt found, and says whether to embed it.
   bool consider(const std::optional<View>& view);
   /// Takes what came of the embedding. A person is `settled` once enough views stand for them.
   void embedded(bool identified, bool settled, Duration checkInterval);
@@ -37,12 +37,12 @@ class ViewSchedule {
   float usualChange_ = 0;
 
   bool identified_ = false;
-  bool hastened_ = false;
+  bool checkSoon_ = false;
   bool drifted_ = false;  // Before the last embedding.
   int failures_ = 0;      // Embeddings in a row that decided nothing.
-  int misses_ = 0;        // Looks in a row that were not worth one.
+  int misses_ = 0;        // Attempts in a row that were not worth one.
   float bestTried_ = 0;   // The quality of those failures.
-  Duration untilLook_{};
+  Duration untilAttempt_{};
   Duration interval_{};  // From the last embedding to the next, unless something calls for it.
   Duration sinceEmbedding_{};
   std::optional<Duration> sinceCrossing_;  // Of one that no embedding has followed.

@@ -9,7 +9,7 @@
 
 namespace spot {
 
-/// Null if `object` is no part.
+/// The object that `object` is a part of, or null.
 const Object* parentOf(const Scene& scene, const Object& object);
 
 inline bool isIdentified(const Object& object) {

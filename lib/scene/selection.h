@@ -31,7 +31,7 @@ class Selection {
   /// Likewise, so a spared face keeps its eyes; but a body with two faces in it is not spared.
   bool spares(const Scene& scene, const Object& object) const;
 
-  /// Whether it is listed.
+  /// Whether it is in the list itself, which an empty list does not make so.
   bool choosesId(TrackId id) const;
   bool sparesId(TrackId id) const;
   bool choosesName(std::string_view name) const { return names_.contains(name); }
@@ -46,7 +46,7 @@ class Selection {
   bool allowsLabel(std::string_view label) const;
   /// The same, or one that may be confused with it.
   bool allowsKindOf(std::string_view label) const;
-  /// Those that were asked for; none if any will do.
+  /// The labels that were asked for; none if any will do.
   const std::vector<std::string>& labels() const { return labels_; }
   /// The selected objects that may be shown: confirmed, with a box that reaches into the frame.
   /// Each has the person and the name that it is identifiedBy().

@@ -26,7 +26,7 @@ struct TrackEvent {
   const char* stateName() const;
 };
 
-/// Turns a stream of scenes into the moments at which something happens to a track.
+/// Turns a stream of scenes into the events of each track's life.
 class TrackEvents {
  public:
   /// Ends come first. An empty scene ends every track.

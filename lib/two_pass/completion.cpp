@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Are held at once: 200 MB in 8-bit 4:2:0.
+/// The decoded frames that are held at once: 200 MB in 8-bit 4:2:0.
 constexpr double kPixelsCached = 256.0 * 960 * 540;
 /// Two tracks are one if the second begins this soon after the first, where that ended.
 constexpr Duration kLongestGap = 2s;
@@ -72,7 +72,7 @@ class Completion {
   }
 
   /// Redaction by itself learns too late that a track was real if that takes long to confirm.
-  void coverProbations() {
+  void coverTentativeStarts() {
     for (const Tracklet& one : analysis_.tracklets()) {
       const FrameRange frames{one.first.frame, one.first.frame + one.tentativeFrames};
       if (!one.confirmed || analysis_.between(frames.first, frames.last) < kBeyondMask)
@@ -104,18 +104,18 @@ class Completion {
     }
   }
 
-  std::vector<Moment> moments() {
-    std::vector<Moment> moments;
+  std::vector<ReviewPoint> reviewPoints() {
+    std::vector<ReviewPoint> reviewPoints;
     for (const End& head : heads_)
-      noteLooseEnd(head, Moment::Kind::Appears, -kBeyondMask, moments);
+      noteLooseEnd(head, ReviewPoint::Kind::Appears, -kBeyondMask, reviewPoints);
     for (const End& tail : tails_)
-      noteLooseEnd(tail, Moment::Kind::Vanishes, kBeyondMask, moments);
+      noteLooseEnd(tail, ReviewPoint::Kind::Vanishes, kBeyondMask, reviewPoints);
     for (const Tracklet& face : analysis_.tracklets()) {
       if (!face.confirmed && sameWord(face.label, kFaceLabel) && hidden(face, face.last.frame) &&
           face.detections >= kDetectionsOfWeak && face.confidence >= kConfidenceOfWeak)
-        moments.push_back({Moment::Kind::Weak, face.lastDetection});
+        reviewPoints.push_back({ReviewPoint::Kind::Weak, face.lastDetection});
     }
-    return moments;
+    return reviewPoints;
   }
 
  private:
@@ -175,14 +175,14 @@ class Completion {
     revision_.add(tail.tracklet->label, tail.at.frame, std::move(boxes));
   }
 
-  void noteLooseEnd(const End& end, Moment::Kind kind, Duration offset,
-                    std::vector<Moment>& moments) {
+  void noteLooseEnd(const End& end, ReviewPoint::Kind kind, Duration offset,
+                    std::vector<ReviewPoint>& reviewPoints) {
     const Duration time = analysis_.timeOf(end.at.frame) + offset;
     const FrameNumber frame = analysis_.frameAt(time);
     if (!end.joined && time >= 0s && time < analysis_.duration() &&
         analysis_.shotOf(end.at.frame).contains(frame) &&
         !atEdge(end.at.box, analysis_.record(frame).scene.size))
-      moments.push_back({kind, {frame, end.at.box}});
+      reviewPoints.push_back({kind, {frame, end.at.box}});
   }
 
   const Selection& selection_;
@@ -195,17 +195,17 @@ class Completion {
 
 }  // namespace
 
-std::vector<Moment> completeTracks(const Selection& selection, Analysis& analysis, Footage& footage,
-                                   Revision& revision) {
+std::vector<ReviewPoint> completeTracks(const Selection& selection, Analysis& analysis,
+                                        Footage& footage, Revision& revision) {
   Completion completion(selection, analysis, revision);
   completion.followEnds(footage);
-  completion.coverProbations();
+  completion.coverTentativeStarts();
   completion.bridgeGaps();
-  return completion.moments();
+  return completion.reviewPoints();
 }
 
-std::vector<Moment> followBoxes(std::span<const Sighting> boxes, Analysis& analysis,
-                                Footage& footage, Revision& revision) {
+std::vector<ReviewPoint> followBoxes(std::span<const Sighting> boxes, Analysis& analysis,
+                                     Footage& footage, Revision& revision) {
   std::vector<Extension> extensions;
   for (const Sighting& given : boxes) {
     extensions.push_back({Direction::Backwards, given});
@@ -218,12 +218,12 @@ std::vector<Moment> followBoxes(std::span<const Sighting> boxes, Analysis& analy
     path.insert(path.end(), before[1].boxes.begin() + 1, before[1].boxes.end());
     revision.add(kManualLabel, before->end.frame, std::move(path));
   }
-  std::vector<Moment> moments;
+  std::vector<ReviewPoint> reviewPoints;
   for (const Extension& extension : extensions) {
     if (extension.lost)
-      moments.push_back({Moment::Kind::Lost, *extension.lost});
+      reviewPoints.push_back({ReviewPoint::Kind::Lost, *extension.lost});
   }
-  return moments;
+  return reviewPoints;
 }
 
 }  // namespace spot::two_pass

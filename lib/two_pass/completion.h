@@ -14,12 +14,12 @@ namespace spot::two_pass {
 inline constexpr char kManualLabel[] = "manual";
 
 /// Adds to `revision` where the selected tracks that it does not spare were before and after they
-/// were detected. Gives the moments at which that leaves a doubt.
-std::vector<Moment> completeTracks(const Selection& selection, Analysis& analysis, Footage& footage,
-                                   Revision& revision);
+/// were detected. Returns the points at which that leaves a doubt.
+std::vector<ReviewPoint> completeTracks(const Selection& selection, Analysis& analysis,
+                                        Footage& footage, Revision& revision);
 
 /// Adds each of a user's boxes, followed both ways through its shot, with kManualLabel.
-std::vector<Moment> followBoxes(std::span<const Sighting> boxes, Analysis& analysis,
-                                Footage& footage, Revision& revision);
+std::vector<ReviewPoint> followBoxes(std::span<const Sighting> boxes, Analysis& analysis,
+                                     Footage& footage, Revision& revision);
 
 }  // namespace spot::two_pass

@@ -25,15 +25,15 @@ constexpr float kSamePattern = 0.2F;
 /// Two boxes that overlap this much show one object.
 constexpr double kSameObject = 0.3;
 
-/// A filter learns, and so can slide from its target onto whatever passes it. This does not.
-class Template {
+/// A fixed template. The tracker's own model learns, and so can drift onto whatever passes.
+class AppearanceTemplate {
  public:
-  Template(const Picture& picture, const BoxF& box) : colors_(picture, box) {
+  AppearanceTemplate(const Picture& picture, const BoxF& box) : colors_(picture, box) {
     Image<std::uint8_t> scratch;
     pattern_ = {picture, box, scratch};
   }
 
-  bool matches(const Template& other) const {
+  bool matches(const AppearanceTemplate& other) const {
     const bool sameColors = colors_.distance(other.colors_) <= kMostColorDistance;
     return pattern_.distance(other.pattern_) <= (sameColors ? kMostPatternDistance : kSamePattern);
   }
@@ -61,7 +61,7 @@ class Follower {
                         rescaled(mapping.toFrame(target.box), mapping.frameSize(), known.size)};
     inSight_ =
         target.confidence >= (inSight_ ? TargetFilter::kOutOfSight : TargetFilter::kPlainView) &&
-        (!extension_->tracklet || looksAsAtFirst({picture, target.box}));
+        (!extension_->tracklet || matchesFirstTemplate({picture, target.box}));
     if (inSight_)
       seen_ = here;
     const bool gone = analysis.between(frame, seen_.frame) > kPatience;
@@ -77,7 +77,7 @@ class Follower {
   }
 
  private:
-  bool looksAsAtFirst(const Template& now) {
+  bool matchesFirstTemplate(const AppearanceTemplate& now) {
     if (!first_)
       first_ = now;
     return first_->matches(now);
@@ -107,7 +107,7 @@ class Follower {
   }
 
   Extension* extension_;
-  std::optional<Template> first_;
+  std::optional<AppearanceTemplate> first_;
   bool inSight_ = true;
   Sighting seen_;  ///< When it last was.
 };
@@ -115,9 +115,9 @@ class Follower {
 using Extensions = std::vector<Extension*>;
 
 /// One way through the frames, following all that are in each at once.
-class Sweep {
+class TrackingPass {
  public:
-  Sweep(Direction direction, Analysis& analysis, Footage& footage)
+  TrackingPass(Direction direction, Analysis& analysis, Footage& footage)
       : direction_(direction), analysis_(analysis), footage_(footage) {}
 
   /// Follows those of its direction, within `bounds`. Gives the ones that went on beyond those.
@@ -197,7 +197,7 @@ bool atEdge(const BoxF& box, Size frame) {
 }
 
 // Most end soon. Those are followed a block at a time, both ways, within frames that are decoded
-// once. The others start again, in one sweep each way.
+// once. The others start again, in one pass each way.
 void extend(std::span<Extension> extensions, Analysis& analysis, Footage& footage,
             FrameNumber cached) {
   const FrameNumber block = std::max<FrameNumber>(cached / 8, 1);
@@ -209,17 +209,17 @@ void extend(std::span<Extension> extensions, Analysis& analysis, Footage& footag
         .push_back(&extension);
 
   FrameCache cache(footage, cached);
-  std::array sweeps{Sweep(Direction::Backwards, analysis, cache),
-                    Sweep(Direction::Forwards, analysis, cache)};
+  std::array passes{TrackingPass(Direction::Backwards, analysis, cache),
+                    TrackingPass(Direction::Forwards, analysis, cache)};
   for (const auto& [first, starting] : blocks) {
     const FrameRange bounds{std::max(first - reach, analysis.shotOf(first).first),
                             first + block + reach - 1};
     cache.picture(bounds.first);
-    for (Sweep& sweep : sweeps)
-      std::ranges::copy(sweep.run(starting, bounds), std::back_inserter(longer));
+    for (TrackingPass& pass : passes)
+      std::ranges::copy(pass.run(starting, bounds), std::back_inserter(longer));
   }
-  for (Sweep& sweep : sweeps)
-    sweep.run(longer, {0, analysis.frames() - 1});
+  for (TrackingPass& pass : passes)
+    pass.run(longer, {0, analysis.frames() - 1});
 
   for (Extension& extension : extensions) {
     extension.boxes.resize(std::abs(extension.end.frame - extension.start.frame) + 1);

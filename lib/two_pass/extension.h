@@ -11,7 +11,7 @@ namespace spot::two_pass {
 
 enum class Direction { Backwards = -1, Forwards = 1 };
 
-/// Of one object, in one direction.
+/// A track, or a box that the user gave, to be followed further in one direction.
 struct Extension {
   Direction direction = Direction::Forwards;
   Sighting start;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The pixels of a file, for a second look.
+// The pixels of a file, for the second pass.
 #pragma once
 
 #include <cstdint>

@@ -42,12 +42,12 @@ std::vector<std::vector<size_t>> cluster(const std::vector<const FaceSegment*>& 
 
 /// If `track` is in sight in `frame`, and not spared.
 void noteDoubt(TrackId track, FrameNumber frame, Analysis& analysis, const Revision& revision,
-               std::vector<Moment>& moments) {
+               std::vector<ReviewPoint>& reviewPoints) {
   if (frame < 0 || frame >= analysis.frames() || revision.spares(track, frame))
     return;
   for (const Object& object : analysis.record(frame).scene.objects) {
     if (object.id == track && object.state == ObjectState::Confirmed)
-      moments.push_back({Moment::Kind::Doubted, {frame, object.box}});
+      reviewPoints.push_back({ReviewPoint::Kind::Doubtful, {frame, object.box}});
   }
 }
 
@@ -133,8 +133,8 @@ People::Choice People::otherThan(std::span<const Embedding> faces) const {
   return others;
 }
 
-std::vector<Moment> People::spare(const Choice& chosen, Analysis& analysis,
-                                  Revision& revision) const {
+std::vector<ReviewPoint> People::spare(const Choice& chosen, Analysis& analysis,
+                                       Revision& revision) const {
   std::map<const FaceSegment*, const Person*> owners;
   for (const Person* person : chosen) {
     for (const FaceSegment* segment : person->segments)
@@ -152,14 +152,14 @@ std::vector<Moment> People::spare(const Choice& chosen, Analysis& analysis,
     revision.spare(first->track, spared.back().second, person->number);
   }
 
-  std::vector<Moment> moments;
+  std::vector<ReviewPoint> reviewPoints;
   std::set<TrackId> met;
   for (const auto& [track, frames] : spared) {
     if (met.insert(track).second)
-      noteDoubt(track, frames.first - 1, analysis, revision, moments);
-    noteDoubt(track, frames.last + 1, analysis, revision, moments);
+      noteDoubt(track, frames.first - 1, analysis, revision, reviewPoints);
+    noteDoubt(track, frames.last + 1, analysis, revision, reviewPoints);
   }
-  return moments;
+  return reviewPoints;
 }
 
 std::vector<FrameRange> appearancesOf(const Person& person, const Analysis& analysis,

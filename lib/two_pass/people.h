@@ -35,8 +35,9 @@ class People {
   /// Those who are surely none of `faces`.
   Choice otherThan(std::span<const identity::Embedding> faces) const;
 
-  /// Spares the frames in which there is no doubt of them. Gives the moments at which there is.
-  std::vector<Moment> spare(const Choice& chosen, Analysis& analysis, Revision& revision) const;
+  /// Spares the frames in which there is no doubt of them. Returns the points at which there is.
+  std::vector<ReviewPoint> spare(const Choice& chosen, Analysis& analysis,
+                                 Revision& revision) const;
 
  private:
   void addPerson(std::vector<const FaceSegment*> segments);

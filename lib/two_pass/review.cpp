@@ -5,15 +5,16 @@
 
 namespace spot::two_pass {
 
-std::vector<Moment> foremost(std::vector<Moment> moments, size_t most) {
-  std::ranges::stable_sort(moments, std::greater(), [](const Moment& moment) {
+std::vector<ReviewPoint> mostImportant(std::vector<ReviewPoint> reviewPoints, size_t most) {
+  std::ranges::stable_sort(reviewPoints, std::greater(), [](const ReviewPoint& point) {
     // One who is hidden in doubt is no leak.
-    return std::tuple(moment.kind == Moment::Kind::Lost, moment.kind != Moment::Kind::Doubted,
-                      moment.at.box.area());
+    return std::tuple(point.kind == ReviewPoint::Kind::Lost,
+                      point.kind != ReviewPoint::Kind::Doubtful, point.at.box.area());
   });
-  moments.resize(std::min(moments.size(), most));
-  std::ranges::stable_sort(moments, {}, [](const Moment& moment) { return moment.at.frame; });
-  return moments;
+  reviewPoints.resize(std::min(reviewPoints.size(), most));
+  std::ranges::stable_sort(reviewPoints, {},
+                           [](const ReviewPoint& point) { return point.at.frame; });
+  return reviewPoints;
 }
 
 }  // namespace spot::two_pass

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The moments of a redaction that someone should look at.
+// The places in a redacted video that someone should check. The command calls them "moments".
 #pragma once
 
 #include <vector>
@@ -8,12 +8,12 @@
 
 namespace spot::two_pass {
 
-struct Moment {
+struct ReviewPoint {
   enum class Kind {
     Appears,   ///< A mask begins in mid-picture.
     Vanishes,  ///< One ends there.
     Weak,      ///< A face was detected too faintly to be sure of a mask.
-    Doubted,   ///< A track that is spared elsewhere is hidden here.
+    Doubtful,  ///< A track that is spared elsewhere is hidden here.
     Lost,      ///< A user's box went out of sight in mid-picture.
   };
 
@@ -22,6 +22,6 @@ struct Moment {
 };
 
 /// The `most` that matter most, in the order of their frames. A large object matters more.
-std::vector<Moment> foremost(std::vector<Moment> moments, size_t most);
+std::vector<ReviewPoint> mostImportant(std::vector<ReviewPoint> reviewPoints, size_t most);
 
 }  // namespace spot::two_pass

@@ -124,9 +124,9 @@ void Counter::follow(const Object& object, const Mapping& mapping, Duration elap
   const float margin = options_.margin * upright.height;
   for (Rule& rule : rules_) {
     if (rule.isLine())
-      judgeLine(rule, path, from, margin);
+      updateLine(rule, path, from, margin);
     else if (path.confirmed)
-      judgeZone(rule, path, margin, sinceSeen);
+      updateZone(rule, path, margin, sinceSeen);
   }
 }
 
@@ -136,7 +136,7 @@ Duration Counter::memoryOf(const Path& path) const {
 }
 
 /// The margin lies outside the zone, so that one of any size can be entered.
-void Counter::judgeZone(Rule& zone, const Path& path, float margin, Duration sinceSeen) {
+void Counter::updateZone(Rule& zone, const Path& path, float margin, Duration sinceSeen) {
   const bool inside = contains(zone.points, path.feet);
   Occupant* occupant = occupantOf(zone, path.object.id);
   if (!occupant) {
@@ -150,7 +150,7 @@ void Counter::judgeZone(Rule& zone, const Path& path, float margin, Duration sin
 }
 
 /// A track's path counts from its first frame, but is reported only once the track is confirmed.
-void Counter::judgeLine(Rule& line, Path& path, PointF from, float margin) {
+void Counter::updateLine(Rule& line, Path& path, PointF from, float margin) {
   const Segment segment = edgeOf(line.points, 0);
   Passage& passage = path.passages[line.name];
   passage.crossings += segment.crossingBy({from, path.feet});

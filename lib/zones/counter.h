@@ -38,7 +38,7 @@ class Counter {
   std::vector<Event> takeEvents();
 
  private:
-  /// A track's dealings with one line.
+  /// Where a track stands with respect to one line.
   struct Passage {
     int crossings = 0;   ///< Inwards less outwards, since it was last clear of the line.
     bool clear = false;  ///< It has been clear of the line.
@@ -56,8 +56,8 @@ class Counter {
   bool counts(const Object& object) const;
   void follow(const Object& object, const Mapping& mapping, Duration elapsed);
   Duration memoryOf(const Path& path) const;
-  void judgeZone(Rule& zone, const Path& path, float margin, Duration sinceSeen);
-  void judgeLine(Rule& line, Path& path, PointF from, float margin);
+  void updateZone(Rule& zone, const Path& path, float margin, Duration sinceSeen);
+  void updateLine(Rule& line, Path& path, PointF from, float margin);
   void countCrossing(Rule& line, Path& path);
   void leaveZones(const Path& path);
   void end(Path& path);

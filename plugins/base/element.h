@@ -17,6 +17,8 @@
 
 namespace spot::plugin {
 
+/// The GObject instance struct is its parent type's. This hangs on it as qdata, from init to
+/// finalize.
 class Element {
  public:
   explicit Element(GstElement* owner) : owner_(owner) {}
@@ -109,9 +111,9 @@ class Configured : public Base {
   /// The settings in force. For the streaming thread.
   const Settings& settings() const { return current_; }
 
-  /// Takes up `next`: when the element starts, and between frames after the properties `changed`
-  /// were set. This is where text is parsed and files are read, so that a fault becomes a bus
-  /// error. It must do all that can throw before it changes anything.
+  /// Puts `next` into force: when the element starts, and between frames after the properties
+  /// `changed` were set. This is where text is parsed and files are read, so that a fault becomes a
+  /// bus error. It must do all that can throw before it changes anything.
   virtual void configure(const Settings& /*next*/, const Names& /*changed*/) {}
 
   /// Settings apply whole or not at all. Those refused in mid-stream are put back, so that the
@@ -133,6 +135,7 @@ class Configured : public Base {
   }
 
  private:
+  /// After configure() has thrown. Unless they are put back, `names` stay marked as changed.
   void refuse(const Names& names, bool putBack) {
     std::unique_lock lock(mutex_);
     // What has been set meanwhile may be the remedy, so then all of it is tried again.
@@ -146,7 +149,7 @@ class Configured : public Base {
       this->propertyChanged(name.data());
   }
 
-  mutable std::mutex mutex_;  // Guards the next two. Nothing is locked while it is held.
+  mutable std::mutex mutex_;  // Guards the next two. No other lock is taken under it.
   Settings requested_;
   Names changed_;
   Settings current_;

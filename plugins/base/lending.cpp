@@ -22,7 +22,8 @@ bool fromHeap(GstMemory* memory) {
   return header <= kLongestHeader + whole->align;
 }
 
-/// As PipeWire's source does, in place of a pool.
+/// Whether its owner has hooked the buffer's disposal, as PipeWire's source does in place of a
+/// pool.
 bool ownerTakesBack(GstBuffer* buffer) {
   g_autoptr(GstBuffer) plain = gst_buffer_new();
   return buffer->mini_object.dispose != plain->mini_object.dispose;

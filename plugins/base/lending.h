@@ -10,7 +10,7 @@ namespace spot::plugin {
 
 /// A camera may own a few buffers, state no maximum and ignore what it is asked for, so a buffer
 /// can be spared only on evidence: it comes from the heap, or from a pool that has the `asked`
-/// number of them. That is none if no request covers this buffer.
+/// number of them. `asked` is absent if no allocation query has covered this buffer.
 bool canBeSpared(GstBuffer* buffer, std::optional<guint> asked);
 
 }  // namespace spot::plugin

@@ -25,7 +25,8 @@ std::string foldName(std::string_view name);
 /// Adds to a names query those that an element can give to objects. False for any other query.
 bool answerNames(GstQuery* query, const std::vector<std::string>& names);
 
-/// All that the elements upstream can give, in order. They know theirs by the time they send caps.
+/// All the names that the elements upstream can give, sorted. They know theirs by the time they
+/// send caps.
 NameList namesUpstream(GstPad* sinkPad);
 
 /// Throws Error if `selection` has a name that is not among them.

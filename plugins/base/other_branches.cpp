@@ -52,7 +52,7 @@ bool leaks(GstElement* queue) {
 
 /// A limit of 0 is none, and stays so.
 template <typename T>
-void raise(GstElement* queue, const char* property, T& added, guint64 wanted) {
+void raiseLimit(GstElement* queue, const char* property, T& added, guint64 wanted) {
   constexpr guint64 kMost = std::numeric_limits<T>::max();
   T limit = 0;
   g_object_get(queue, property, &limit, nullptr);
@@ -153,9 +153,9 @@ Elements OtherBranches::makeRoom(GstPad* sinkPad, guint frames, Duration time) {
         continue;
       const guint64 bytes = frames * frameBytesAt(pad.get());
       Room& added = added_[std::move(pad)];
-      raise(next, "max-size-buffers", added.buffers, frames);
-      raise(next, "max-size-bytes", added.bytes, bytes);
-      raise(next, "max-size-time", added.time, time.count());
+      raiseLimit(next, "max-size-buffers", added.buffers, frames);
+      raiseLimit(next, "max-size-bytes", added.bytes, bytes);
+      raiseLimit(next, "max-size-time", added.time, time.count());
     } else if (isElement && GST_OBJECT_FLAG_IS_SET(next, GST_ELEMENT_FLAG_SINK)) {
       unqueued.push_back(std::move(element));
     } else {

@@ -28,6 +28,7 @@ struct Timing {
   bool continues = false;               ///< The previous frame comes just before this one.
 };
 
+/// Gives each frame of a stream its Timing.
 class Timeline {
  public:
   Timing next(GstBuffer* buffer, const GstSegment& segment, Duration framePeriod);

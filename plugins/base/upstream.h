@@ -14,11 +14,11 @@ namespace spot::plugin {
 /// Nearest first. Of an element with several inputs, only the first is followed.
 std::vector<ObjectPtr<GstElement>> elementsUpstream(GstPad* sinkPad);
 
-/// Whether one turns the picture. GStreamer 1.22's videoflip passes on the orientation tag that it
-/// has obeyed, and obeying it again would lay the picture on its side.
+/// Whether an element upstream turns the picture. GStreamer 1.22's videoflip passes on the
+/// orientation tag that it has obeyed, and obeying it again would lay the picture on its side.
 bool turnedUpstream(GstPad* sinkPad);
 
-/// If one is another plugin's detector, it runs on one of this many frames. Until it has found
+/// If another plugin's detector is upstream, it runs on one of this many frames. Until it has found
 /// something, nothing else tells it from no detector at all.
 std::optional<guint> foreignDetectorInterval(GstPad* sinkPad);
 

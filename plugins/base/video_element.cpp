@@ -181,6 +181,8 @@ void VideoElement::describeVideo(ElementClassBase& element, const char* outputCa
   element.pad(GST_PAD_SRC, outputCaps);
 
   // Not GstVideoFilter: that maps for writing, which copies shared pixels, and drops late frames.
+  // With no transform function the base class stays in passthrough, so downstream's allocation
+  // reaches upstream. An element with nothing to draw never maps the frame for writing.
   GstBaseTransformClass& klass = *GST_BASE_TRANSFORM_CLASS(element.get());
   klass.start = Hooks::start;
   klass.stop = Hooks::stop;
@@ -271,6 +273,7 @@ void VideoElement::makeRoomOnOtherBranches(GstClockTime pts) {
   }
 }
 
+/// Acts on an event from upstream. Returns true if it is not to be forwarded now.
 bool VideoElement::observe(GstEvent* event) {
   switch (GST_EVENT_TYPE(event)) {
     case GST_EVENT_STREAM_START:
@@ -318,6 +321,7 @@ bool VideoElement::observe(GstEvent* event) {
   return taken || postpone(event);
 }
 
+/// A serialized event must not overtake the frames that are held.
 bool VideoElement::postpone(GstEvent* event) {
   if (!hasFlag(event, GST_EVENT_TYPE_SERIALIZED) || held() + ready_.size() == 0)
     return false;

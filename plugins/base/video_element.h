@@ -33,9 +33,9 @@ class VideoElement : public Element {
   void setQueueLatency(Duration latency) { queueLatency_ = latency; }
 
   GstBaseTransform* transform() const { return GST_BASE_TRANSFORM_CAST(owner()); }
-  /// Whether upstream is a live source. For the streaming thread, as is the next.
+  /// Whether upstream is a live source. For the streaming thread.
   bool live();
-  /// Queues a buffer to go downstream.
+  /// Queues a buffer to go downstream. For the streaming thread.
   void output(BufferPtr buffer) { ready_.push_back(std::move(buffer)); }
 
  protected:
@@ -109,11 +109,10 @@ class VideoElement : public Element {
       GST_FLOW_OK;  // What downstream said to frames that an event pushed out.
 
   guint reserved_ = 0;  // The buffers that upstream was asked to add for the held frames.
-  guint asked_ = 0;     // The same with those for all downstream.
+  guint asked_ = 0;     // Those, and the ones that downstream asked for.
   bool copying_ = false;
   OtherBranches branches_;
-  size_t roomFor_ =
-      0;  // The held frames that other branches have room for; 0 to look at them again.
+  size_t roomFor_ = 0;  // The held frames that other branches have room for; 0 to check again.
   bool warnedOfNoQueue_ = false;
 
   Pacer pacer_;

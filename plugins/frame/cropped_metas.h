@@ -8,9 +8,9 @@
 
 namespace spot::plugin {
 
-/// Copies those that say nothing of places or memory, moves zones, regions, detections and overlay
-/// compositions into `window`, and leaves out the rest. `frame` loses the regions that were derived
-/// from its objects.
+/// Copies the metas that say nothing of places or memory, moves zones, regions, detections and
+/// overlay compositions into `window`, and leaves out the rest. `frame` loses the regions that were
+/// derived from its objects.
 void cropMetas(const VideoBuffer& frame, const Box& window, GstBuffer* output);
 
 }  // namespace spot::plugin

@@ -28,7 +28,7 @@ class Cropping {
 
   /// Frames are held for as long as redaction downstream holds them. Says whether that changed.
   bool setHold(Duration hold) { return hold_.exchange(hold) != hold; }
-  /// For any thread, as is the next.
+  /// These two are for any thread.
   Duration hold() const { return hold_; }
   PointerMap& pointers() { return pointers_; }
 

@@ -33,7 +33,7 @@ class PointerMap {
  private:
   std::optional<Shown> onScreen(GstPad* sourcePad);
 
-  std::mutex mutex_;  // Guards the next. Nothing is locked while it is held.
+  std::mutex mutex_;  // Guards the next. No other lock is taken under it.
   std::deque<Shown> shown_;
 };
 

@@ -81,14 +81,14 @@ std::map<std::string, Subject> listSubjects(const fs::path& folder) {
 
 identity::Gallery readGallery(const std::string& folder) {
   const std::map<std::string, Subject> subjects = listSubjects(folder);
-  identity::ViewFinder finder;
+  identity::LandmarkDetector landmarks;
   identity::Embedder embedder;
   identity::Gallery gallery;
   for (const auto& [key, subject] : subjects) {
     identity::Embedding sum;
     for (const fs::path& path : subject.pictures) {
       visitPhotograph(path, [&](const Picture& picture) {
-        sum.add(identity::embedPhotograph(picture, "gallery: \"" + shownPath(path) + '"', finder,
+        sum.add(identity::embedPhotograph(picture, "gallery: \"" + shownPath(path) + '"', landmarks,
                                           embedder));
       });
     }

@@ -31,7 +31,7 @@ class SharedArea {
 
   GstElement* background_;
 
-  std::mutex mutex_;  // Guards the rest. Nothing is locked while it is held.
+  std::mutex mutex_;                          // Guards the rest. No other lock is taken under it.
   std::map<std::string, std::string> texts_;  // The detector's, by property.
   search::AreaLimit limit_;
   std::optional<Mapping> mapping_;

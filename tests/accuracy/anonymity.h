@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "identity/embedder.h"
-#include "identity/view_finder.h"
+#include "identity/landmark_detector.h"
 #include "support/footage.h"
 
 namespace spot::test {
@@ -29,7 +29,7 @@ class Attacker {
                                    const std::string& line);
 
  private:
-  identity::ViewFinder finder_;
+  identity::LandmarkDetector finder_;
   identity::Embedder embedder_;
 };
 

@@ -29,7 +29,7 @@ bool holds(const BoxF& window, const Object& object) {
 }
 
 /// Paints faces, whose mouths are open on odd frames of four if they speak.
-class Stage {
+class Painter {
  public:
   Picture paint(const std::vector<Object>& faces, TrackId speaker, int frame) {
     std::fill_n(image_.row(0), image_.stride() * kPicture.height, 40);
@@ -65,12 +65,12 @@ class Framing : public testing::TestWithParam<int> {
     const auto pop = [&](bool complete) {
       windows.push_back(boxAround(planner.pop(complete), window.width, window.height));
     };
-    Stage stage;
+    Painter painter;
     for (int frame = 0; frame < seconds * kRate; ++frame) {
       Scene scene;
       scene.size = kPicture;
       scene.objects = script(float(frame) / kRate);
-      const Picture picture = stage.paint(scene.objects, speaker(float(frame) / kRate), frame);
+      const Picture picture = painter.paint(scene.objects, speaker(float(frame) / kRate), frame);
       planner.push(40ms, scene, selection, &picture);
       if (int(planner.size()) > GetParam())
         pop(false);

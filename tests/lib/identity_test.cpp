@@ -139,9 +139,9 @@ class Matching : public testing::Test {
 };
 
 TEST_F(Matching, APersonWhoReturnsHasTheSameNumber) {
-  EXPECT_EQ(enter(1, face(5)), Founded);
+  EXPECT_EQ(enter(1, face(5)), Enrolled);
   leave(1);
-  EXPECT_EQ(enter(2, face(6)), Founded);
+  EXPECT_EQ(enter(2, face(6)), Enrolled);
   EXPECT_EQ(enter(3, like(5, 0.6F)), Joined);
   EXPECT_THAT((std::array{person(1), person(2), person(3)}), ElementsAre(0, 2, 1));
 }
@@ -152,7 +152,7 @@ TEST_F(Matching, TwoFacesOfOneFrameAreNeverOnePersonNorHaveOneName) {
   EXPECT_EQ(matcher_.learn(TrackId{2}, face(1), viewOf(1)).rival, TrackId{1});
   leave(1);
   EXPECT_EQ(learn(2, face(1)), Undecided);
-  EXPECT_EQ(learn(2, face(1)), Founded);
+  EXPECT_EQ(learn(2, face(1)), Enrolled);
   EXPECT_EQ(learn(2, face(1)), Confirmed);
   EXPECT_EQ(person(2), 2);
   EXPECT_EQ(name(2), "");
@@ -177,7 +177,7 @@ TEST_F(Matching, ANearMissWaitsForMoreViews) {
 TEST_F(Matching, TwoPeopleWhoTurnOutToBeOneKeepTheLowerNumber) {
   enter(1, face(5));
   leave(1);
-  EXPECT_EQ(enter(2, like(5, 0.3F)), Founded);
+  EXPECT_EQ(enter(2, like(5, 0.3F)), Enrolled);
   learn(2, like(5, 0.9F));
   EXPECT_EQ(person(2), 1);
   EXPECT_EQ(matcher_.roster().size(), 1U);
@@ -197,7 +197,7 @@ TEST_F(Matching, ALostTrackIsNobodysUntilItMatchesAsANewOneMust) {
 
 TEST_F(Matching, AFailedCheckChangesOrClearsThePersonAtOnce) {
   enter(1, face(1));
-  EXPECT_EQ(learn(1, face(2)), Founded);
+  EXPECT_EQ(learn(1, face(2)), Enrolled);
   EXPECT_EQ(name(1), "Bob");
   EXPECT_EQ(learn(1, face(7), 0.3F), Refuted);
   EXPECT_EQ(person(1), 0);
@@ -241,7 +241,7 @@ TEST_F(Matching, AnEndlessStreamForgetsStrangersFirst) {
   for (int track = 2; track < 1200; ++track) {
     Embedding stranger;
     std::ranges::generate(stranger.values, [&] { return float(random() % 3) - 1; });
-    ASSERT_EQ(enter(track, stranger.normalized()), Founded);
+    ASSERT_EQ(enter(track, stranger.normalized()), Enrolled);
     matcher_.end(TrackId(track - 1));
   }
   EXPECT_EQ(matcher_.roster().size(), Roster::kMostPeople);

@@ -98,34 +98,35 @@ std::vector<FrameRange> covered(Analysis analysis, const std::string& name = "")
 
 struct Completed {
   std::vector<FrameRange> covered;
-  std::vector<Moment> moments;
+  std::vector<ReviewPoint> reviewPoints;
 };
 
 Completed complete(Analysis analysis, Walk footage, const Selection& selection = {}) {
   Revision revision(analysis.highestId());
-  std::vector<Moment> moments = completeTracks(selection, analysis, footage, revision);
-  return {covered(revised(analysis, revision)), std::move(moments)};
+  std::vector<ReviewPoint> reviewPoints = completeTracks(selection, analysis, footage, revision);
+  return {covered(revised(analysis, revision)), std::move(reviewPoints)};
 }
 
 TEST(Completion, FollowsATrackToTheEndsOfItsShotAndNoFurther) {
-  const auto [covered, moments] = complete(tracked({{45, 55}}, {5, 90}), Walk());
+  const auto [covered, reviewPoints] = complete(tracked({{45, 55}}, {5, 90}), Walk());
   EXPECT_THAT(covered, ElementsAre(FrameRange{5, 89}));
-  EXPECT_THAT(moments, IsEmpty());
+  EXPECT_THAT(reviewPoints, IsEmpty());
 }
 
 TEST(Completion, StopsWhereTheObjectDoesAndAsksForALook) {
-  const auto [covered, moments] = complete(tracked({{45, 55}}), Walk({{30, 70}}));
+  const auto [covered, reviewPoints] = complete(tracked({{45, 55}}), Walk({{30, 70}}));
   EXPECT_THAT(covered, ElementsAre(FrameRange{30, 70}));
-  ASSERT_THAT(moments, ElementsAre(Field(&Moment::kind, Moment::Kind::Appears),
-                                   Field(&Moment::kind, Moment::Kind::Vanishes)));
-  EXPECT_LT(moments[0].at.frame, 30);
-  EXPECT_GT(moments[1].at.frame, 70);
+  ASSERT_THAT(reviewPoints, ElementsAre(Field(&ReviewPoint::kind, ReviewPoint::Kind::Appears),
+                                        Field(&ReviewPoint::kind, ReviewPoint::Kind::Vanishes)));
+  EXPECT_LT(reviewPoints[0].at.frame, 30);
+  EXPECT_GT(reviewPoints[1].at.frame, 70);
 }
 
 TEST(Completion, BridgesAGapInWhichNothingCanBeSeen) {
-  const auto [covered, moments] = complete(tracked({{0, 30}, {60, 99}}), Walk({{0, 40}, {54, 99}}));
+  const auto [covered, reviewPoints] =
+      complete(tracked({{0, 30}, {60, 99}}), Walk({{0, 40}, {54, 99}}));
   EXPECT_THAT(covered, ElementsAre(kAll));
-  EXPECT_THAT(moments, IsEmpty());
+  EXPECT_THAT(reviewPoints, IsEmpty());
 }
 
 TEST(Completion, BelievesATrackFromItsStartOnceItIsConfirmed) {

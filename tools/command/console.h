@@ -13,7 +13,7 @@ namespace spot::command {
 
 void setQuiet(bool quiet);
 
-/// Such as a summary. --quiet leaves it out.
+/// For a summary and the like. --quiet leaves it out.
 void inform(const std::string& text);
 void warn(const std::string& text);
 /// For a part of the job that failed while the rest goes on: the exit status will not be 0.

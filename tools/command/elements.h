@@ -30,7 +30,7 @@ ElementPtr makeChain(const std::string& description);
 /// The element of that name, which `bin` owns.
 GstElement* childOf(GstElement* bin, const char* name);
 
-/// Those directly in it, which it owns.
+/// The elements directly in `bin`, which owns them.
 std::vector<GstElement*> childrenOf(GstElement* bin);
 
 /// Such as "spotoverlay".

@@ -14,7 +14,7 @@
 #include "formats/track_file.h"
 #include "identify/gallery_folder.h"
 #include "network/model.h"
-#include "two_pass/cast.h"
+#include "two_pass/identified_tracks.h"
 
 namespace spot::command {
 namespace {
@@ -48,7 +48,7 @@ class Naming {
 
   const std::vector<std::string>& names() const { return names_; }
 
-  two_pass::Cast castOf(const Media& video, Analysis& analysis) const {
+  two_pass::IdentifiedTracks identify(const Media& video, Analysis& analysis) const {
     return {analysis, recognises_ ? identificationsOf(findPeople(video, analysis), gallery_)
                                   : identificationsOf(analysis)};
   }
@@ -70,12 +70,12 @@ struct Tracks {
 Tracks tracksOf(const fs::path& path, const std::string& finder, const Naming& naming) {
   const Media video = openMedia(path);
   Analysis analysis = firstPass(video, {finder, {.thorough = false}});
-  const two_pass::Cast cast = naming.castOf(video, analysis);
+  const two_pass::IdentifiedTracks identified = naming.identify(video, analysis);
   Tracks tracks;
   CueWriter cues;
   for (two_pass::FrameNumber frame = 0; frame < analysis.frames(); ++frame) {
     throwIfInterrupted();
-    const formats::Record record = cast.record(frame);
+    const formats::Record record = identified.record(frame);
     for (const Object& object : record.scene.objects) {
       ++tracks.spots;
       if (!object.name.empty()) {

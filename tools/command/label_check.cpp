@@ -21,39 +21,39 @@ LabelCheck::LabelCheck(GstElement* chain) {
     gst_pad_add_probe(
         padOf(element, "sink"), GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM,
         [](GstPad*, GstPadProbeInfo* info, gpointer data) {
-          Watch& watch = *static_cast<Watch*>(data);
+          Probe& probe = *static_cast<Probe*>(data);
           const bool isBuffer = info->type & GST_PAD_PROBE_TYPE_BUFFER;
           if (isBuffer)
-            watch.see(GST_PAD_PROBE_INFO_BUFFER(info));
-          if (isBuffer ? watch.open && !watch.unproven.empty()
+            probe.noteFrame(GST_PAD_PROBE_INFO_BUFFER(info));
+          if (isBuffer ? probe.open && !probe.unproven.empty()
                        : GST_EVENT_TYPE(info->data) != GST_EVENT_EOS)
             return GST_PAD_PROBE_OK;
-          watch.conclude();
+          probe.failIfUnproven();
           return GST_PAD_PROBE_REMOVE;
         },
-        &watches_.emplace_back(Watch{element, parseLabels(labels)}), nullptr);
+        &probes_.emplace_back(Probe{element, parseLabels(labels)}), nullptr);
   }
 }
 
-void LabelCheck::Watch::see(GstBuffer* buffer) {
+void LabelCheck::Probe::noteFrame(GstBuffer* buffer) {
   const std::optional<Scene> scene = plugin::readScene(buffer);
   open = !scene || scene->coverage.labels.empty() || scene->coverage.find(kAnyLabel);
   if (!scene)
     return;
   for (const Object& object : scene->objects)
-    others.insert(lowered(object.label));
+    possible.insert(lowered(object.label));
   for (const LabelCoverage& searched : scene->coverage.labels)
-    others.insert(lowered(searched.label));
-  others.erase(kAnyLabel);
-  std::erase_if(unproven, [&](const std::string& label) { return others.contains(label); });
+    possible.insert(lowered(searched.label));
+  possible.erase(kAnyLabel);
+  std::erase_if(unproven, [&](const std::string& label) { return possible.contains(label); });
 }
 
-void LabelCheck::Watch::conclude() const {
-  if (unproven.empty() || others.empty())
+void LabelCheck::Probe::failIfUnproven() const {
+  if (unproven.empty() || possible.empty())
     return;
   const std::string text = factoryOf(element) + ": nothing can have the label " +
                            spot::quoted(unproven.front()) + ". The labels here are " +
-                           listed({others.begin(), others.end()}) + ".";
+                           listed({possible.begin(), possible.end()}) + ".";
   GST_ELEMENT_ERROR(element, LIBRARY, SETTINGS, ("%s", text.c_str()), (nullptr));
 }
 

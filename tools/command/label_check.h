@@ -17,17 +17,17 @@ class LabelCheck {
   explicit LabelCheck(GstElement* chain);
 
  private:
-  struct Watch {
+  struct Probe {
     GstElement* element;
     std::vector<std::string> unproven;  ///< Not yet seen, nor searched for by name.
-    std::set<std::string> others = {};
+    std::set<std::string> possible = {};
     bool open = false;  ///< Something upstream, such as a track file, may give any label.
 
-    void see(GstBuffer* buffer);
-    void conclude() const;
+    void noteFrame(GstBuffer* buffer);
+    void failIfUnproven() const;
   };
 
-  std::list<Watch> watches_;
+  std::list<Probe> probes_;
 };
 
 }  // namespace spot::command

@@ -55,9 +55,9 @@ GstElement* Pipeline::add(GstElement* element) {
   return element;
 }
 
-void Pipeline::play(const Playing& playing) {
+void Pipeline::play(const PlayOptions& options) {
   try {
-    watch(playing);
+    watch(options);
   } catch (...) {
     gst_element_set_state(get(), GST_STATE_NULL);
     throw;
@@ -82,28 +82,28 @@ void Pipeline::fail(const std::string& text) {
   gst_element_post_message(get(), gst_message_new_error(GST_OBJECT(get()), error, nullptr));
 }
 
-void Pipeline::watch(const Playing& playing) {
+void Pipeline::watch(const PlayOptions& options) {
   const bool started = gst_element_set_state(get(), GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE;
   std::optional<Clock::time_point> drainEnd;
   for (;;) {
     g_autoptr(GstMessage) message = gst_bus_timed_pop(GST_ELEMENT_BUS(get()), kTick.count());
     if (!message && !started)
       throw Error(Error::Kind::Stream, "The pipeline does not start. GST_DEBUG=2 may show why.");
-    if (message && playing.onMessage)
-      playing.onMessage(message);
+    if (message && options.onMessage)
+      options.onMessage(message);
     const GstMessageType type = message ? GST_MESSAGE_TYPE(message) : GST_MESSAGE_UNKNOWN;
     if (type == GST_MESSAGE_ERROR)
       throw errorOf(message);
     if (type == GST_MESSAGE_EOS || (message && gst_message_has_name(message, kStop)))
       return;
-    if (type == GST_MESSAGE_WARNING && playing.showWarnings)
-      warnOnce(message, playing.subject, said_);
+    if (type == GST_MESSAGE_WARNING && options.showWarnings)
+      warnOnce(message, options.subject, said_);
     if (type == GST_MESSAGE_LATENCY)
       gst_bin_recalculate_latency(GST_BIN(get()));
-    if (playing.onTick)
-      playing.onTick();
+    if (options.onTick)
+      options.onTick();
 
-    if (!playing.drainOnInterruption || (drainEnd && Clock::now() > *drainEnd)) {
+    if (!options.drainOnInterruption || (drainEnd && Clock::now() > *drainEnd)) {
       throwIfInterrupted();
     } else if (interruption() && !drainEnd) {
       drainEnd = Clock::now() + kLongestDrain;

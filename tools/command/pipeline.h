@@ -11,7 +11,7 @@
 
 namespace spot::command {
 
-struct Playing {
+struct PlayOptions {
   /// Begins each warning, as a file's name does.
   std::string subject = {};
   /// Called for every message, before anything else is done about it.
@@ -38,7 +38,7 @@ class Pipeline {
 
   /// Plays to the end, showing each warning once, and is stopped when it returns or throws.
   /// Throws Error for an element's error, and Interrupted.
-  void play(const Playing& playing = {});
+  void play(const PlayOptions& options = {});
 
   /// For one that is run without play(). Throws Error if an element has posted one.
   void throwIfFailed();
@@ -48,7 +48,7 @@ class Pipeline {
   void fail(const std::string& text);
 
  private:
-  void watch(const Playing& playing);
+  void watch(const PlayOptions& options);
 
   ElementPtr pipeline_;
   std::set<std::string> said_;  ///< The warnings of every play.

@@ -44,7 +44,7 @@ struct Subcommand {
   void (*run)(const Arguments&);
 };
 
-/// Those that every subcommand has.
+/// The options that every subcommand has.
 const Options& commonOptions();
 
 /// `words` follow the subcommand's name. With --help they need no operands. Throws Error.

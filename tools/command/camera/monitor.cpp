@@ -103,10 +103,10 @@ void Monitor::noteOffline(const std::string& reason) {
   show({.counts = status_.counts, .rules = status_.rules});
 }
 
-void Monitor::tend() {
+void Monitor::poll() {
   const std::lock_guard lock(mutex_);
   for (const auto& outlet : outlets_)
-    outlet->tend();
+    outlet->poll();
 }
 
 void Monitor::finish() {

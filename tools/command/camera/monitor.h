@@ -26,11 +26,11 @@ class Monitor {
   void noteEvent(std::string line);
   void noteMotion(bool moving);
   void noteSnapshot(std::string jpeg);
-  /// No frame is under way.
+  /// Only while no frame is in the pipeline.
   void noteOffline(const std::string& reason);
 
-  /// As Outlet's.
-  void tend();
+  /// These two call the same on each outlet.
+  void poll();
   void finish();
 
  private:

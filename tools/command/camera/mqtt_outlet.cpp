@@ -40,7 +40,7 @@ void MqttOutlet::show(const Status& status) {
   publisher_.setState(topics_.state(status_, dropped_));
 }
 
-void MqttOutlet::tend() {
+void MqttOutlet::poll() {
   if (failed_.wait_for(0s) == std::future_status::ready)
     failed_.get();
   if (const std::uint64_t dropped = publisher_.counts().dropped;
@@ -56,7 +56,7 @@ void MqttOutlet::finish() {
     if (!interruption())
       throw;
   }
-  tend();
+  poll();
 }
 
 }  // namespace spot::command::camera

@@ -17,7 +17,7 @@ class MqttOutlet : public Outlet {
 
   void write(const std::string& line) override;
   void show(const Status& status) override;
-  void tend() override;
+  void poll() override;
   void finish() override;
 
  private:

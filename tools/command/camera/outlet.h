@@ -9,7 +9,7 @@
 
 namespace spot::command::camera {
 
-/// How things stand before a camera.
+/// What a camera sees now.
 struct Status {
   bool online = false;
   bool motion = false;
@@ -21,7 +21,8 @@ struct Status {
   bool operator==(const Status&) const = default;
 };
 
-/// Where a camera's news goes. Calls come one at a time, on any thread.
+/// Where a camera's events and status go: a file, or a broker. Calls come one at a time, on any
+/// thread.
 class Outlet {
  public:
   virtual ~Outlet() = default;
@@ -30,7 +31,7 @@ class Outlet {
   virtual void write(const std::string& line) = 0;
   virtual void show(const Status& /*status*/) {}
   /// Called often, on the main thread. Throws if the outlet can never work.
-  virtual void tend() {}
+  virtual void poll() {}
   /// Delivers what is left, or says that it cannot.
   virtual void finish() {}
 };

@@ -35,7 +35,7 @@ void Snapshots::offer(GstPad* pad, GstBuffer* frame) {
     return;
   GST_BUFFER_PTS(copy) = GST_BUFFER_DTS(copy) = 0;
   frame_.reset(gst_sample_new(copy, caps, nullptr, nullptr));
-  work_ = std::async(std::launch::async, &Snapshots::develop, this);
+  work_ = std::async(std::launch::async, &Snapshots::encode, this);
 }
 
 void Snapshots::feed(GstElement* input, guint /*length*/, Snapshots* self) {
@@ -45,7 +45,7 @@ void Snapshots::feed(GstElement* input, guint /*length*/, Snapshots* self) {
   g_signal_emit_by_name(input, "end-of-stream", &flow);
 }
 
-void Snapshots::develop() {
+void Snapshots::encode() {
   try {
     pipeline_.play({.subject = "The snapshot"});
   } catch (const Error& error) {

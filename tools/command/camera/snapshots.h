@@ -26,7 +26,7 @@ class Snapshots {
 
  private:
   static void feed(GstElement* input, guint length, Snapshots* self);
-  void develop();
+  void encode();
 
   Duration period_;
   std::chrono::steady_clock::time_point due_;

@@ -28,7 +28,7 @@ gboolean isVideo(GstElement* /*source*/, guint /*index*/, GstCaps* caps, gpointe
          0;
 }
 
-/// Or decodebin would hold megabytes of Motion JPEG back, in case another stream begins.
+/// Without this, decodebin would hold megabytes of Motion JPEG back, in case another stream begins.
 void expectOneStream(GstBin* /*decoder*/, GstBin* /*parent*/, GstElement* element,
                      gpointer /*data*/) {
   if (has(element, "single-stream"))
@@ -46,7 +46,7 @@ Source::Source(const Address& address, Duration timeout, Pipeline& pipeline, Gst
   g_signal_connect(decoder_.get(), "source-setup", G_CALLBACK(setUp), this);
   g_signal_connect(decoder_.get(), "deep-element-added", G_CALLBACK(expectOneStream), nullptr);
   g_signal_connect(decoder_.get(), "pad-added", G_CALLBACK(link), this);
-  // Until there is a stream to pace, or the pipeline would start its clock without one.
+  // Off until there is a stream to pace, or the pipeline would start its clock without one.
   g_object_set(pacer_.get(), "sync", FALSE, nullptr);
   gst_pad_add_probe(output_, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, gate, this, nullptr);
   gst_bus_set_sync_handler(GST_ELEMENT_BUS(pipeline.get()), dropWarning, this, nullptr);
@@ -126,7 +126,8 @@ GstPadProbeReturn Source::gate(GstPad* /*pad*/, GstPadProbeInfo* info, gpointer 
   return source.closed_ ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
 }
 
-/// They may quote the URL, and one that matters is followed by an error or a stall.
+/// The source's warnings may quote the URL, and one that matters is followed by an error or a
+/// stall.
 GstBusSyncReply Source::dropWarning(GstBus* /*bus*/, GstMessage* message, gpointer self) {
   if (GST_MESSAGE_TYPE(message) != GST_MESSAGE_WARNING ||
       !static_cast<Source*>(self)->sent(message))
@@ -142,20 +143,20 @@ bool Source::sent(GstMessage* message) const {
 
 void Source::check(GstMessage* message) {
   if (gst_message_has_name(message, kEnded))
-    lose(Loss::Kind::Ended, "The stream ended.");
+    disconnect(Disconnection::Kind::Ended, "The stream ended.");
   if (GST_MESSAGE_TYPE(message) != GST_MESSAGE_ERROR || !sent(message))
     return;
   g_autoptr(GError) error = nullptr;
   gst_message_parse_error(message, &error, nullptr);
   if (g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED) &&
       !address_.isDevice())
-    lose(Loss::Kind::Refused, "It refuses the login. Check username and password.");
+    disconnect(Disconnection::Kind::Refused, "It refuses the login. Check username and password.");
   if (g_error_matches(error, GST_CORE_ERROR, GST_CORE_ERROR_MISSING_PLUGIN))
-    lose(Loss::Kind::Failed,
-         "No plugin decodes its video. Install GStreamer's good, bad and libav.");
+    disconnect(Disconnection::Kind::Failed,
+               "No plugin decodes its video. Install GStreamer's good, bad and libav.");
   g_autoptr(GString) text = g_string_new(error->message);
   g_string_replace(text, address_.uri.c_str(), address_.shown.c_str(), 0);
-  lose(Loss::Kind::Failed, withoutPasswords(text->str));
+  disconnect(Disconnection::Kind::Failed, withoutPasswords(text->str));
 }
 
 void Source::check() {
@@ -164,15 +165,16 @@ void Source::check() {
     throwIfInterrupted();
   }
   if (!hasFrames_ && Clock::now() - opened_ > std::max(kLongestStart, timeout_))
-    lose(Loss::Kind::Failed, "It sends no picture.");
+    disconnect(Disconnection::Kind::Failed, "It sends no picture.");
   if (hasFrames_ && Clock::now() - lastFrame_.load() > timeout_ && !address_.isFile())
-    lose(Loss::Kind::Failed, "The stream is frozen.");
+    disconnect(Disconnection::Kind::Failed, "The stream is frozen.");
 }
 
-void Source::lose(Loss::Kind kind, std::string reason) {
+void Source::disconnect(Disconnection::Kind kind, std::string reason) {
   close();
-  throw Loss{kind, std::move(reason),
-             hasFrames_ ? std::optional(lastFrame_.load() - firstFrame_.load()) : std::nullopt};
+  throw Disconnection{
+      kind, std::move(reason),
+      hasFrames_ ? std::optional(lastFrame_.load() - firstFrame_.load()) : std::nullopt};
 }
 
 void Source::close() {

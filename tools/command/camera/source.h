@@ -14,7 +14,7 @@
 namespace spot::command::camera {
 
 /// Why a connection is over. It is thrown, to end Pipeline::play().
-struct Loss {
+struct Disconnection {
   enum class Kind { Ended, Failed, Refused };
 
   Kind kind = Kind::Ended;
@@ -48,7 +48,7 @@ class Source {
 
   /// Lets no more frames through, and waits until the consumer has dealt with the last.
   void close();
-  [[noreturn]] void lose(Loss::Kind kind, std::string reason);
+  [[noreturn]] void disconnect(Disconnection::Kind kind, std::string reason);
   bool sent(GstMessage* message) const;
   bool keepsTime() const { return address_.isRtsp() || address_.isDevice(); }
 

@@ -91,9 +91,9 @@ void Supervisor::connectProbes() {
 
 void Supervisor::run() {
   try {
-    const Loss last = keepConnected();
+    const Disconnection last = keepConnected();
     finish(last.reason);
-    if (last.kind != Loss::Kind::Ended)
+    if (last.kind != Disconnection::Kind::Ended)
       reportFailure(settings_.source.shown + " failed. " + last.reason);
   } catch (const Interrupted&) {
     finish("The program was stopped.");
@@ -103,23 +103,23 @@ void Supervisor::run() {
   }
 }
 
-Loss Supervisor::keepConnected() {
+Disconnection Supervisor::keepConnected() {
   Duration retry = kFirstRetry;
   for (std::int64_t connection = 1;; ++connection) {
-    Loss loss = connect();
-    if (settings_.source.isFile() && !loss.lasted)
-      return {Loss::Kind::Failed, "It has no video that can be played. " + loss.reason};
+    Disconnection end = connect();
+    if (settings_.source.isFile() && !end.lasted)
+      return {Disconnection::Kind::Failed, "It has no video that can be played. " + end.reason};
     if (connection == settings_.connections)
-      return loss;
-    monitor_.noteOffline(loss.reason);
-    if (loss.lasted > kSlowestRetry)
+      return end;
+    monitor_.noteOffline(end.reason);
+    if (end.lasted > kSlowestRetry)
       retry = kFirstRetry;
-    wait(loss.kind == Loss::Kind::Refused ? kRetryAfterRefusal : retry);
+    wait(end.kind == Disconnection::Kind::Refused ? kRetryAfterRefusal : retry);
     retry = std::min(2 * retry, kSlowestRetry);
   }
 }
 
-Loss Supervisor::connect() {
+Disconnection Supervisor::connect() {
   Source source(settings_.source, settings_.timeout, pipeline_, analysis_.get());
   const auto onMessage = [&](GstMessage* message) {
     if (const bool started = gst_message_has_name(message, "spot-motion-started");
@@ -128,15 +128,15 @@ Loss Supervisor::connect() {
     source.check(message);
   };
   const auto onTick = [&] {
-    monitor_.tend();
+    monitor_.poll();
     source.check();
   };
   if (snapshots_)
     snapshots_->restart();
   try {
     pipeline_.play({.onMessage = onMessage, .onTick = onTick});
-  } catch (const Loss& loss) {
-    return loss;
+  } catch (const Disconnection& end) {
+    return end;
   }
   return {};
 }
@@ -144,7 +144,7 @@ Loss Supervisor::connect() {
 void Supervisor::wait(Duration time) {
   for (; time > 0s; time -= kFirstRetry) {
     throwIfInterrupted();
-    monitor_.tend();
+    monitor_.poll();
     std::this_thread::sleep_for(kFirstRetry);
   }
 }

@@ -18,15 +18,15 @@ class Supervisor {
   /// Throws Error.
   Supervisor(const Settings& settings, Monitor& monitor);
 
-  /// Until it is interrupted, or out of connections. Throws Error for what no retry would mend.
+  /// Until it is interrupted, or out of connections. Throws Error for what no retry would fix.
   void run();
 
  private:
   void setProperties();
   void connectProbes();
-  /// Returns the end of the last connection.
-  Loss keepConnected();
-  Loss connect();
+  /// Returns why the last connection ended.
+  Disconnection keepConnected();
+  Disconnection connect();
   void wait(Duration time);
   void finish(const std::string& reason);
 

@@ -73,7 +73,7 @@ class CardReader {
       if (faults_ >= kMostFaultsListed)
         break;
     }
-    if (strangers_)
+    if (hasUnknownNames_)
       report_ += "\nThe names there are " + plugin::listedNames(names_) + ".";
     if (faults_ > 0)
       throw Error(Error::Kind::File, "The cards cannot be used." + report_);
@@ -85,7 +85,7 @@ class CardReader {
     const auto known = spellings_.find(plugin::foldName(name));
     if (known == spellings_.end()) {
       note(row, "nobody in the gallery or track file is called " + shown(name) + ".");
-      strangers_ = true;
+      hasUnknownNames_ = true;
       return name;
     }
     if (const auto [first, isNew] = lines_.emplace(known->second, row.line); !isNew)
@@ -113,7 +113,7 @@ class CardReader {
   std::map<std::string, std::string> spellings_;  ///< By folded name.
   std::map<std::string, int> lines_;              ///< Of the names that have a card.
   size_t faults_ = 0;
-  bool strangers_ = false;
+  bool hasUnknownNames_ = false;
   std::string report_;
 };
 

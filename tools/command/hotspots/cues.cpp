@@ -37,6 +37,7 @@ std::string CueWriter::finish() {
   return std::move(text_);
 }
 
+/// Before the first cue, an empty record makes the exporter write the file's header.
 void CueWriter::endCue() {
   for (const std::string& piece : exporter_.write(cue_.value_or(formats::Record{}), asWebVtt()))
     text_ += piece;

@@ -13,7 +13,7 @@ namespace spot::command {
 /// Such as "video/x-h264".
 const char* mediaTypeOf(const GstCaps* caps);
 
-/// Those that `pad` has, or else those that it will have.
+/// The caps that `pad` has, or else those that it will have.
 CapsPtr capsOf(GstPad* pad);
 
 /// Whether they have anything in common with the caps in `description`, which may be null.

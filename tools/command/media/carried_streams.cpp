@@ -74,7 +74,7 @@ std::optional<CarriedStream> copy(const Stream& stream, const Container& contain
   return std::nullopt;
 }
 
-std::optional<CarriedStream> codeAgain(const Stream& stream, const Container& container) {
+std::optional<CarriedStream> transcode(const Stream& stream, const Container& container) {
   int channels = 0;
   gst_structure_get_int(gst_caps_get_structure(stream.caps.get(), 0), "channels", &channels);
   if (stream.id.kind != StreamKind::Sound || !canDecode(stream.caps.get()) ||
@@ -102,7 +102,7 @@ std::vector<CarriedStream> carryStreams(const Media& media, const Container& con
       changes.push_back(nameOf(stream) + " is left out");
     } else if (std::optional<CarriedStream> copied = copy(stream, container, encoding)) {
       carried.push_back(std::move(*copied));
-    } else if (std::optional<CarriedStream> coded = codeAgain(stream, container)) {
+    } else if (std::optional<CarriedStream> coded = transcode(stream, container)) {
       carried.push_back(std::move(*coded));
       if (media.isFile)
         changes.push_back(nameOf(stream) + " is coded again, since the container cannot take it");

@@ -22,15 +22,15 @@ std::string whole(double value, double most = 2e9) {
   return std::to_string(long(std::clamp(value, 1.0, most)));
 }
 
-double meanRate(const Target& target) {
+double meanRate(const EncoderTarget& target) {
   return target.bitRate * (target.fixedBitRate ? 1 : kHeadroom);
 }
 
-std::string keyInterval(const Target& target) { return whole(4 * target.frameRate, 250); }
+std::string keyInterval(const EncoderTarget& target) { return whole(4 * target.frameRate, 250); }
 
 /// With the macroblock tree, which it would leave out, this preset gives veryfast's quality for the
 /// bits, or nearly, in half the time.
-std::string x264(const Target& target) {
+std::string x264(const EncoderTarget& target) {
   const std::string common =
       "speed-preset=superfast mb-tree=true rc-lookahead=10 vbv-buf-capacity=2000 key-int-max=" +
       keyInterval(target) + (target.needsDescription ? "" : " insert-vui=false");
@@ -41,7 +41,7 @@ std::string x264(const Target& target) {
          " bitrate=" + whole(kPeak * target.bitRate / 1e3, 2e6);
 }
 
-std::string x265(const Target& target) {
+std::string x265(const EncoderTarget& target) {
   const std::string common =
       "speed-preset=superfast tune=0 key-int-max=" + keyInterval(target) + " option-string=info=0";
   if (target.fixedBitRate)
@@ -50,23 +50,23 @@ std::string x265(const Target& target) {
   return common + ":crf=20:vbv-maxrate=" + whole(peak) + ":vbv-bufsize=" + whole(2 * peak);
 }
 
-std::string vpx(const Target& target) {
+std::string vpx(const EncoderTarget& target) {
   return "deadline=1 cpu-used=5 lag-in-frames=0 min-quantizer=4 threads=" +
          whole(g_get_num_processors(), 16) + " keyframe-max-dist=" + keyInterval(target) +
          " target-bitrate=" + whole(meanRate(target));
 }
 
-std::string aom(const Target& target) {
+std::string aom(const EncoderTarget& target) {
   return "usage-profile=realtime cpu-used=8 threads=0 max-quantizer=50 keyframe-max-dist=" +
          keyInterval(target) + " target-bitrate=" + whole(meanRate(target) / 1e3);
 }
 
 /// gst-libav 1.22 gives these encoders a time base that defeats their rate control.
-std::string mpeg(const Target&) { return "gop-size=12 pass=quant quantizer=3"; }
+std::string mpeg(const EncoderTarget&) { return "gop-size=12 pass=quant quantizer=3"; }
 
-std::string jpeg(const Target&) { return "quality=90"; }
+std::string jpeg(const EncoderTarget&) { return "quality=90"; }
 
-std::string prores(const Target& target) {
+std::string prores(const EncoderTarget& target) {
   const char* variant = gst_structure_has_name(target.source, "video/x-prores")
                             ? gst_structure_get_string(target.source, "variant")
                             : nullptr;
@@ -76,13 +76,13 @@ std::string prores(const Target& target) {
   return std::string("threads=0 profile=") + variant;
 }
 
-std::string dnxhr(const Target& target) {
+std::string dnxhr(const EncoderTarget& target) {
   return std::string("threads=0 profile=dnxhr_") + (target.format->w_sub[1] == 0  ? "444"
                                                     : target.format->depth[0] > 8 ? "hqx"
                                                                                   : "hq");
 }
 
-std::string asItComes(const Target&) { return {}; }
+std::string noSettings(const EncoderTarget&) { return {}; }
 
 constexpr Codec kCodecs[] = {
     {"h264", "video/x-h264", nullptr, "x264enc", "h264parse", 0.2, x264, true},
@@ -97,7 +97,7 @@ constexpr Codec kCodecs[] = {
     {"mjpeg", "image/jpeg", nullptr, "jpegenc", nullptr, 0, jpeg},
     {"prores", "video/x-prores", nullptr, "avenc_prores_ks", nullptr, 0, prores},
     {"dnxhr", "video/x-dnxhd", nullptr, "avenc_dnxhd", nullptr, 0, dnxhr},
-    {"ffv1", "video/x-ffv", nullptr, "avenc_ffv1", nullptr, 0, asItComes},
+    {"ffv1", "video/x-ffv", nullptr, "avenc_ffv1", nullptr, 0, noSettings},
 };
 
 }  // namespace

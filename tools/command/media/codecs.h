@@ -9,7 +9,7 @@
 namespace spot::command {
 
 /// What an encoder is to make.
-struct Target {
+struct EncoderTarget {
   const GstStructure* source;  ///< The caps of the stream that it replaces.
   const GstVideoFormatInfo* format;
   double pixels;  ///< In a frame.
@@ -29,7 +29,7 @@ struct Codec {
   const char* parser;   ///< Gives the stream the form that a muxer wants; may be null.
   double bitsPerPixel;  ///< Enough to look like the source, where that gives no measure.
   /// The encoder's properties, as in a launch line.
-  std::string (*settings)(const Target&);
+  std::string (*settings)(const EncoderTarget&);
 
   bool needsWholeSamples = false;  ///< Of colour, in each field: 4:2:0 cannot have an odd size.
 

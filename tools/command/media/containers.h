@@ -16,7 +16,7 @@ struct Container {
 
   bool hasEditLists = false;
 
-  /// The one that a file of that name has, or null.
+  /// The container that a file of that name has, or null.
   static const Container* of(const std::filesystem::path& path);
   static std::string allExtensions();
 

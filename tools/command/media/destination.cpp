@@ -68,7 +68,7 @@ class VideoFile : public Destination {
     if (media.layout.isMatroska)
       keepMatroskaTimes(padOf(video_.bin.get(), "sink"));
     if (container.hasEditLists)
-      ending_.emplace(padOf(video_.bin.get(), "src"));
+      videoLength_.emplace(padOf(video_.bin.get(), "src"));
     for (size_t i = 0; i < carried_.size(); ++i) {
       GstElement* bin = carried_[i].bin.get();
       if (media.layout.isMatroska)
@@ -98,8 +98,8 @@ class VideoFile : public Destination {
   }
 
   void finish() override {
-    if (ending_)
-      ending_->writeEditList(path_);
+    if (videoLength_)
+      videoLength_->writeEditList(path_);
     for (const Priming& priming : primings_)
       priming.writeEditList(path_);
   }
@@ -122,7 +122,7 @@ class VideoFile : public Destination {
   ElementPtr muxer_;
   VideoEncoder video_;
   std::vector<CarriedStream> carried_;
-  std::optional<Ending> ending_;
+  std::optional<VideoLength> videoLength_;
   std::list<Priming> primings_;
   std::map<StreamId, GstElement*> inputs_;
 };

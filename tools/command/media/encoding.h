@@ -28,7 +28,7 @@ struct Encoding {
 inline constexpr Option kBitRateOption{"bitrate", "RATE",
                                        "The video's bits a second, as in 800k or 12M"};
 
-/// Those that Encoding::from() reads, and --partial.
+/// The options that Encoding::from() reads, and --partial.
 const Options& encodingOptions();
 
 }  // namespace spot::command

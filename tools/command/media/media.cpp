@@ -31,9 +31,9 @@ void noteFieldOrder(GstVideoInfo& info, GstBuffer* picture) {
 }
 
 /// Plays an input as far as its first picture.
-class Survey {
+class Discoverer {
  public:
-  explicit Survey(Media& media)
+  explicit Discoverer(Media& media)
       : media_(media), source_(pipeline_, media, [this](GstPad* pad, StreamId id) {
           const std::lock_guard lock(mutex_);
           pads_.emplace(id, GST_PAD(gst_object_ref(pad)));
@@ -53,7 +53,7 @@ class Survey {
   }
 
  private:
-  static void onPicture(Survey* self, GstBuffer* picture, GstPad* pad) {
+  static void onPicture(Discoverer* self, GstBuffer* picture, GstPad* pad) {
     if (self->source_.hasAllStreams() && !self->done_.exchange(true)) {
       self->describe(pad);
       noteFieldOrder(self->media_.info, picture);
@@ -74,7 +74,7 @@ class Survey {
       const TagsPtr tags = tagsOn(pad.get());
       Stream& stream = media_.streams.emplace_back(Stream{id, capsOf(pad.get())});
       gst_tag_list_get_uint(tags.get(), GST_TAG_BITRATE, &stream.bitRate);
-      media_.tags.merge(tellingTags(tags.get()));
+      media_.tags.merge(descriptiveTags(tags.get()));
     }
     g_autoptr(GstEvent) chapters = gst_pad_get_sticky_event(pictures, GST_EVENT_TOC, 0);
     if (chapters)
@@ -99,9 +99,9 @@ void requireReadable(const fs::path& path) {
     throw Error(Error::Kind::File, "Cannot read " + shown(path) + ": " + cause + ".");
 }
 
-void surveyVideo(Media& media) {
+void discoverVideo(Media& media) {
   try {
-    Survey(media).run();
+    Discoverer(media).run();
   } catch (const Error& error) {
     throw Error(Error::Kind::File,
                 "Found no video in " + shown(media.location) + ". " +
@@ -137,7 +137,7 @@ Media openMedia(const std::string& location, bool partial) {
     media.isFile = path;
   }
   if (!media.isFile) {
-    surveyVideo(media);
+    discoverVideo(media);
     return media;
   }
 
@@ -149,7 +149,7 @@ Media openMedia(const std::string& location, bool partial) {
   }
   media.layout = readLayout(media.location);
   media.extras = media.layout.extras;
-  surveyVideo(media);
+  discoverVideo(media);
   if (const size_t listed = media.layout.listedStreams; listed > media.streams.size())
     media.extras.push_back(counted(listed - media.streams.size(), "unreadable track"));
   if (media.layout.share < 1)

@@ -30,7 +30,7 @@ struct StreamId {
   auto operator<=>(const StreamId&) const = default;
 };
 
-/// The one that is worked on.
+/// The stream that is worked on.
 inline constexpr StreamId kMainVideo{StreamKind::Video, 1};
 
 struct Stream {

@@ -57,7 +57,7 @@ TagsPtr tagsOn(GstPad* pad) {
   return all;
 }
 
-std::set<std::string> tellingTags(const GstTagList* tags) {
+std::set<std::string> descriptiveTags(const GstTagList* tags) {
   constexpr char kTechnical[] =
       "codec|bitrate|encoder|application|container|language|orientation|private|extended|mxf|crc|"
       "channel-mode|duration";

@@ -17,7 +17,7 @@ using TagsPtr = plugin::MiniObjectPtr<GstTagList>;
 TagsPtr tagsOn(GstPad* pad);
 
 /// The names of the tags that say more than how a stream was coded.
-std::set<std::string> tellingTags(const GstTagList* tags);
+std::set<std::string> descriptiveTags(const GstTagList* tags);
 
 /// From now on, chapters and all tags but the language stop at `pad`.
 void withholdTags(GstPad* pad);

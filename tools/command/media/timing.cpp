@@ -106,7 +106,7 @@ void Priming::writeEditList(const std::filesystem::path& path) const {
     Edit(path, track_).skip(length_);
 }
 
-Ending::Ending(GstPad* pad) {
+VideoLength::VideoLength(GstPad* pad) {
   watchBuffers(pad, [this](GstPad*, GstBuffer* picture) {
     if (!GST_BUFFER_PTS_IS_VALID(picture) || !GST_BUFFER_DURATION_IS_VALID(picture))
       return;
@@ -115,7 +115,7 @@ Ending::Ending(GstPad* pad) {
   });
 }
 
-void Ending::writeEditList(const std::filesystem::path& path) const {
+void VideoLength::writeEditList(const std::filesystem::path& path) const {
   if (start_ < end_)
     Edit(path, 0).lastAtLeast(end_ - start_);
 }

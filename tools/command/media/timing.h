@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Mends for the ways in which GStreamer's demuxers and muxers would move a stream or shorten it.
+// Workarounds for the ways in which GStreamer's demuxers and muxers would move a stream or shorten
+// it.
 #pragma once
 
 #include <gst/gst.h>
@@ -41,10 +42,10 @@ class Priming {
 
 /// qtmux takes a track's length from its times of decoding. Where pictures are reordered and grow
 /// sparse towards the end, that leaves the last ones outside the edit list.
-class Ending {
+class VideoLength {
  public:
   /// `pad` feeds the muxer's first track.
-  explicit Ending(GstPad* pad);
+  explicit VideoLength(GstPad* pad);
 
   /// Throws Error.
   void writeEditList(const std::filesystem::path& path) const;

@@ -215,13 +215,13 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
     changes.push_back(std::string("the picture shrinks a little, to a size that ") + codec.name +
                       " allows");
   const bool guessed = colorIsGuessed(media);
-  const Target target{gst_caps_get_structure(media.streams.front().caps.get(), 0),
-                      &format,
-                      Box::of(media.size()).area(),
-                      frameRateOf(media.info),
-                      encoding.bitRate > 0 ? encoding.bitRate : bitRateFor(media, codec),
-                      encoding.bitRate > 0,
-                      !guessed || media.info.par_n != media.info.par_d};
+  const EncoderTarget target{gst_caps_get_structure(media.streams.front().caps.get(), 0),
+                             &format,
+                             Box::of(media.size()).area(),
+                             frameRateOf(media.info),
+                             encoding.bitRate > 0 ? encoding.bitRate : bitRateFor(media, codec),
+                             encoding.bitRate > 0,
+                             !guessed || media.info.par_n != media.info.par_d};
   bin = makeChain(
       std::string("videoconvert ! videoscale add-borders=false ! capsfilter name=fit ! ") +
       codec.encoder + " name=encoder " + codec.settings(target) +

@@ -18,7 +18,7 @@ constexpr int kGap = 8;
 constexpr int kFontSize = 17;
 constexpr std::uint8_t kPaper = 0x20;
 
-/// Of gdk-pixbuf, or null.
+/// gdk-pixbuf's name for the file's format, or null.
 const char* formatOf(const std::filesystem::path& path) {
   const std::string extension = lowered(path.extension().string());
   if (extension == ".jpg" || extension == ".jpeg")

@@ -35,7 +35,7 @@ class DecodedFootage : public two_pass::Footage {
   Size size_;
   Progress progress_;
   std::optional<Source> source_;
-  std::optional<Pipeline> pipeline_;
+  std::optional<Pipeline> pipeline_;  ///< After `source_`, so that it stops before that is gone.
   GstElement* sink_ = nullptr;
   std::optional<Duration> origin_;  ///< The stream time of the first frame.
   plugin::SamplePtr sample_;

@@ -11,7 +11,7 @@
 namespace spot::command {
 namespace {
 
-/// In place of spotexport, which would ask for spoteffect's defaults.
+/// Answers the hiding query at `pad`, ahead of spotexport, which would give spoteffect's defaults.
 void askFor(const plugin::HidingNeeds& needs, GstPad* pad) {
   const auto answer = [](GstPad*, GstPadProbeInfo* info, gpointer data) {
     GstClockTime hold = 0;

@@ -71,7 +71,7 @@ class SecondPass {
     followTypedBoxes();
   }
 
-  const std::vector<Moment>& moments() const { return moments_; }
+  const std::vector<ReviewPoint>& reviewPoints() const { return reviewPoints_; }
 
   /// Writes `file`, and gives the chain that renders it.
   ElementPtr write(const OutputFile& file) const {
@@ -86,11 +86,11 @@ class SecondPass {
   }
 
  private:
-  void note(const std::vector<Moment>& more) {
-    moments_.insert(moments_.end(), more.begin(), more.end());
+  void note(const std::vector<ReviewPoint>& more) {
+    reviewPoints_.insert(reviewPoints_.end(), more.begin(), more.end());
   }
 
-  /// One that selects nothing would hide nothing, in silence.
+  /// A selection that matches nothing would hide nothing, in silence.
   void checkSelection() const {
     if (request_.tracks)
       request_.checkLabels(analysis_.labels());
@@ -143,7 +143,7 @@ class SecondPass {
   const RedactRequest& request_;
   Analysis& analysis_;
   Revision revision_;
-  std::vector<Moment> moments_;
+  std::vector<ReviewPoint> reviewPoints_;
 };
 
 /// Gives what there is to say beyond the job's own summary.
@@ -157,7 +157,7 @@ std::string redactInTwoPasses(const Media& media, const std::string& output,
   Analysis analysis = firstPass(media, request.search);
   const SecondPass pass(media, request, analysis);
   const ElementPtr chain = pass.write(tracks);
-  report.watch(padOf(chain.get(), "src"), pass.moments(), analysis);
+  report.watch(padOf(chain.get(), "src"), pass.reviewPoints(), analysis);
   job.run(chain.get(), {"Redacting"});
   std::string summary;
   if (request.saveTracks) {

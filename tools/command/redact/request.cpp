@@ -56,7 +56,7 @@ std::vector<TypedBox> parseHidden(const std::vector<std::string>& texts) {
   return boxes;
 }
 
-/// Never cascades unless they are asked for.
+/// Redaction never falls back on cascades, which miss more: the user must ask for them.
 std::string finderOf(Arguments arguments) {
   if (arguments.value("detector").value_or("auto") == "auto" && !arguments.has("tracks"))
     arguments.options["detector"] = {"network"};

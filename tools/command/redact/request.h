@@ -13,7 +13,7 @@
 
 namespace spot::command {
 
-/// Of --hide.
+/// One box of --hide.
 struct TypedBox {
   std::string text;
   Duration time{};
@@ -44,7 +44,7 @@ struct RedactRequest {
   std::optional<std::string> review;
 };
 
-/// Those that it reads.
+/// The options that RedactRequest reads.
 Options redactOptions();
 
 }  // namespace spot::command

@@ -10,15 +10,15 @@
 namespace spot::command {
 namespace {
 
-using two_pass::Moment;
+using two_pass::ReviewPoint;
 
-constexpr size_t kMostMoments = 48;
+constexpr size_t kMostReviewPoints = 48;
 constexpr float kZoom = 4;
 
-std::string whatHappens(const Moment& moment) {
+std::string whatHappens(const ReviewPoint& point) {
   constexpr std::array kTexts{"before a mask begins", "after a mask ends", "a weak face",
                               "hidden in doubt", "a --hide box is lost"};
-  return kTexts.at(size_t(moment.kind));
+  return kTexts.at(size_t(point.kind));
 }
 
 /// As --hide takes it.
@@ -45,18 +45,18 @@ ReviewReport::ReviewReport(const Media& input, std::string output, const RedactR
     file_.emplace(path, request.encoding.force, request.inputsWith(input));
 }
 
-void ReviewReport::watch(GstPad* rendered, std::vector<Moment> moments,
+void ReviewReport::watch(GstPad* rendered, std::vector<ReviewPoint> reviewPoints,
                          two_pass::Analysis& analysis) {
-  if (moments.empty() || input_.photograph)
+  if (reviewPoints.empty() || input_.photograph)
     return;
-  lines_ = '\n' + counted(moments.size(), "moment") + " to look at in " + shown(output_) +
-           (moments.size() > kMostMoments ? ", of which these are the largest:" : ":");
+  lines_ = '\n' + counted(reviewPoints.size(), "moment") + " to look at in " + shown(output_) +
+           (reviewPoints.size() > kMostReviewPoints ? ", of which these are the largest:" : ":");
   std::vector<Tile> tiles;
-  for (const Moment& moment : foremost(std::move(moments), kMostMoments)) {
-    const Duration time = analysis.timeOf(moment.at.frame);
-    const BoxF box = shownBox(input_, moment.at, analysis);
-    lines_ += "\n  " + placeText(time, box) + "  " + whatHappens(moment);
-    tiles.push_back({moment.at.frame, box, clockTime(time) + '\n' + whatHappens(moment)});
+  for (const ReviewPoint& point : mostImportant(std::move(reviewPoints), kMostReviewPoints)) {
+    const Duration time = analysis.timeOf(point.at.frame);
+    const BoxF box = shownBox(input_, point.at, analysis);
+    lines_ += "\n  " + placeText(time, box) + "  " + whatHappens(point);
+    tiles.push_back({point.at.frame, box, clockTime(time) + '\n' + whatHappens(point)});
   }
   if (!file_)
     return;

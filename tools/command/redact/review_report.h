@@ -18,7 +18,8 @@ class ReviewReport {
   ReviewReport(const Media& input, std::string output, const RedactRequest& request);
 
   /// The sheet is drawn from the frames that pass `rendered`, so it shows no more than the output.
-  void watch(GstPad* rendered, std::vector<two_pass::Moment> moments, two_pass::Analysis& analysis);
+  void watch(GstPad* rendered, std::vector<two_pass::ReviewPoint> reviewPoints,
+             two_pass::Analysis& analysis);
   /// Saves the sheet. Gives lines for the summary, each after a line end. Throws Error.
   std::string finish();
 

@@ -65,10 +65,10 @@ std::vector<Sparing::Portrait> Sparing::readPortraits(const Arguments& arguments
     const Media media = openMedia(path);
     if (!media.photograph)
       throw Error(Error::Kind::Setting, typed + " is not a photograph. Give a JPEG or PNG file.");
-    identity::ViewFinder finder;
+    identity::LandmarkDetector landmarks;
     identity::Embedder embedder;
-    portraits.push_back(
-        {typed, embedPhotograph(*pictureOf(media.photograph->sample()), typed, finder, embedder)});
+    portraits.push_back({typed, embedPhotograph(*pictureOf(media.photograph->sample()), typed,
+                                                landmarks, embedder)});
   }
   return portraits;
 }

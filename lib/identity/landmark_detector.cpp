@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "identity/view_finder.h"
+#include "identity/landmark_detector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -52,26 +52,27 @@ float qualityOf(const Object& face, Size picture) {
                    ramp(frontalityOf(*face.landmarks), kLeastFrontality, kBestFrontality)});
 }
 
-ViewFinder::ViewFinder()
+LandmarkDetector::LandmarkDetector()
     : network_(network_detector::loadNetworks(kFaceLabel).front()), runner_(network_->model()) {}
 
-std::vector<Object> ViewFinder::detect(const Picture& picture, const BoxF& window, Size input) {
+std::vector<Object> LandmarkDetector::detect(const Picture& picture, const BoxF& window,
+                                             Size input) {
   return network_->find(runner_, picture, window, input, {}, network_->traits().faint);
 }
 
-std::optional<Object> ViewFinder::verify(const Picture& picture, const BoxF& box) {
+std::optional<Object> LandmarkDetector::verify(const Picture& picture, const BoxF& box) {
   return network_detector::nearestTo(
       box, detect(picture, kPatch.around(box), {kPatch.side, kPatch.side}), kLeastIou);
 }
 
-std::optional<View> ViewFinder::find(const Picture& picture, const BoxF& box) {
+std::optional<View> LandmarkDetector::find(const Picture& picture, const BoxF& box) {
   const std::optional<Object> face =
       box.longerSide() > kLeastSide ? verify(picture, box) : std::nullopt;
   const View view = face ? viewOf(*face, picture.size()) : View{};
   return view.quality > 0 ? std::optional(view) : std::nullopt;
 }
 
-std::vector<View> ViewFinder::findAll(const Picture& picture) {
+std::vector<View> LandmarkDetector::findAll(const Picture& picture) {
   constexpr double kSameFace = 0.5;  // Of the smaller box.
   const Size size = picture.size();
   std::vector<View> views;

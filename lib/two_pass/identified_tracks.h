@@ -25,10 +25,10 @@ std::vector<Identification> identificationsOf(const People& people,
 /// Those that its objects have already.
 std::vector<Identification> identificationsOf(Analysis& analysis);
 
-class Cast {
+class IdentifiedTracks {
  public:
   /// `analysis` must outlive it.
-  Cast(Analysis& analysis, const std::vector<Identification>& identifications);
+  IdentifiedTracks(Analysis& analysis, const std::vector<Identification>& identifications);
 
   /// The objects that are in sight, and that are confirmed before they leave it. Each is who its
   /// track is at the nearest moment of its shot, unless another is more surely that person.

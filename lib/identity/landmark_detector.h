@@ -9,7 +9,7 @@
 
 namespace spot::identity {
 
-/// A face in one picture, located well enough to align it.
+/// A view is one face in one picture, located well enough to align it.
 struct View {
   BoxF box;
   Landmarks landmarks{};
@@ -27,10 +27,10 @@ float qualityOf(const Object& face, Size picture);
 
 /// Gets landmarks from the face network, on a patch of a fixed size. A detector's own are coarser,
 /// are on few frames, and cascades and track files have none.
-class ViewFinder {
+class LandmarkDetector {
  public:
   /// Throws Error if the model is missing or damaged.
-  ViewFinder();
+  LandmarkDetector();
 
   /// The face that `box` is on. None if its quality would be 0.
   std::optional<View> find(const Picture& picture, const BoxF& box);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "two_pass/cast.h"
+#include "two_pass/identified_tracks.h"
 
 #include <algorithm>
 
@@ -51,7 +51,8 @@ std::vector<Identification> identificationsOf(Analysis& analysis) {
   return identifications;
 }
 
-Cast::Cast(Analysis& analysis, const std::vector<Identification>& identifications)
+IdentifiedTracks::IdentifiedTracks(Analysis& analysis,
+                                   const std::vector<Identification>& identifications)
     : analysis_(analysis) {
   for (const Tracklet& tracklet : analysis.tracklets()) {
     if (tracklet.confirmed)
@@ -61,7 +62,7 @@ Cast::Cast(Analysis& analysis, const std::vector<Identification>& identification
     identifications_.emplace(identification.track, identification);
 }
 
-formats::Record Cast::record(FrameNumber frame) const {
+formats::Record IdentifiedTracks::record(FrameNumber frame) const {
   formats::Record record = analysis_.record(frame);
   std::vector<Object>& objects = record.scene.objects;
   // The surest come first.
@@ -88,13 +89,13 @@ formats::Record Cast::record(FrameNumber frame) const {
   return record;
 }
 
-bool Cast::shows(const Object& object, FrameNumber frame) const {
+bool IdentifiedTracks::shows(const Object& object, FrameNumber frame) const {
   const auto [first, last] = confirmed_.equal_range(object.id);
   return object.state == ObjectState::Confirmed ||
          std::any_of(first, last, [&](const auto& entry) { return entry.second.contains(frame); });
 }
 
-const Identification* Cast::nearest(TrackId track, FrameNumber frame) const {
+const Identification* IdentifiedTracks::nearest(TrackId track, FrameNumber frame) const {
   const FrameRange shot = analysis_.shotOf(frame);
   const Identification* nearest = nullptr;
   for (auto [entry, end] = identifications_.equal_range(track); entry != end; ++entry) {

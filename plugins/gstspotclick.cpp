@@ -131,11 +131,18 @@ class Click : public Configured<ClickSettings, VideoElement> {
 
   void press(const Gesture& gesture) {
     const std::optional<interaction::HotSpots::Still> still = onScreen();
-    if (!still || !BoxF::of(still->scene.size).contains(gesture.point))
+    if (!still || !BoxF::of(still->scene.size).contains(gesture.point)) {
+      GST_DEBUG_OBJECT(owner(), "press at %.0f,%.0f is on no frame", gesture.point.x,
+                       gesture.point.y);
       return;
+    }
     // The newest settings, so that a change counts while paused too.
-    if (const std::optional<Object> object =
-            still->objectAt(gesture.point, requestedSettings().selection())) {
+    const std::optional<Object> object =
+        still->objectAt(gesture.point, requestedSettings().selection());
+    GST_DEBUG_OBJECT(owner(), "press at %.0f,%.0f on the frame at %" GST_TIME_FORMAT " hits %s",
+                     gesture.point.x, gesture.point.y, GST_TIME_ARGS(still->streamTime.count()),
+                     object ? object->label.c_str() : "nothing");
+    if (object) {
       const Box box = rounded(object->box);
       // clang-format off
       post(gst_structure_new("spot-click",
@@ -168,6 +175,8 @@ class Click : public Configured<ClickSettings, VideoElement> {
       return;
     const BoxF box = interaction::draggedBox(press->point, gesture.point, press->frame,
                                              float(requested.targetSize));
+    GST_DEBUG_OBJECT(owner(), "asking for a target at %.0f,%.0f,%.0f,%.0f", box.x, box.y, box.width,
+                     box.height);
     if (!gst_pad_push_event(transform()->sinkpad, makeTargetEvent({box, press->frame}).release()))
       warn("No element took the new target. Put spotter or spottrack before spotclick.");
   }

@@ -130,6 +130,7 @@ class Export : public Configured<ExportSettings, VideoElement> {
 
   /// filesink starts its file again after a flush.
   void discard() override {
+    GST_DEBUG_OBJECT(owner(), "what follows starts a new file");
     exporter_.rewind();
     frames_.relocate();
   }
@@ -140,7 +141,9 @@ class Export : public Configured<ExportSettings, VideoElement> {
     duration_ = timing.duration.count();
     formats::Record record = recordOf(buffer);
     utc_ = record.utc.value_or(record.time);
-    formats::Exporter::Pieces pieces = exporter_.write(std::move(record), options_);
+    GST_LOG_OBJECT(owner(), "frame %" G_GINT64_FORMAT " has %zu objects%s", record.frame,
+                   record.scene.objects.size(), record.analyzed ? "" : ", and was not analysed");
+    const formats::Exporter::Pieces pieces = exporter_.write(std::move(record), options_);
     if (const std::optional<std::string> warning = exporter_.takeWarning())
       warn(*warning);
     if (pieces.empty())

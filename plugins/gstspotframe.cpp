@@ -104,8 +104,10 @@ class FrameElement : public Configured<FrameSettings, VideoElement> {
   void negotiated(GstCaps* output) override {
     const Size before = cropping_.windowSize();
     cropping_.negotiated(output);
-    if (cropping_.windowSize() != before)
+    if (const Size size = cropping_.windowSize(); size != before) {
+      GST_INFO_OBJECT(owner(), "the window is now %dx%d", size.width, size.height);
       planning_->startShot();
+    }
   }
 
   void setWindowCaps(const std::optional<WindowCaps>& caps) {

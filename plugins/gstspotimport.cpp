@@ -68,6 +68,7 @@ class Import : public Configured<ImportSettings, VideoElement> {
     file_ =
         formats::TrackFile::open(next.location, next.match,
                                  {next.follow, next.label, search::weightOfForeignScore, foldName});
+    GST_INFO_OBJECT(owner(), "indexed %s", next.location.c_str());
     continues_ = false;
     warned_ = 0;
     postWarnings();

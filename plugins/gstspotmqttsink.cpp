@@ -138,10 +138,16 @@ class MqttSink : public Configured<MqttSettings, Element> {
     if (!settings().passwordFile.empty())
       broker.password = readPassword(settings().passwordFile, "password-file");
     publisher_.start(broker, settings().mostBytes);
+    GST_INFO_OBJECT(owner(), "publishing on %s at %s, %s TLS", settings().topic.c_str(),
+                    broker.address().c_str(), broker.encrypted() ? "with" : "without");
   }
 
   void stop() { publisher_.stop(); }
-  void finish() { publisher_.finish(settings().eosTimeout); }
+  void finish() {
+    GST_DEBUG_OBJECT(owner(), "waiting for %" G_GUINT64_FORMAT " messages to be delivered",
+                     publisher_.counts().queued);
+    publisher_.finish(settings().eosTimeout);
+  }
   template <bool kFlushing>
   void setFlushing() {
     publisher_.setFlushing(kFlushing);

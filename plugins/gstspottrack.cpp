@@ -191,6 +191,8 @@ class SpotTrack final : public Configured<TrackSettings, VideoElement> {
       search::fusePeople(scene);
     if (!stream_.foreign) {
       const std::optional<guint> frames = foreignDetectorInterval(transform()->sinkpad);
+      if (frames)
+        GST_INFO_OBJECT(owner(), "another plugin's detector runs on one frame in %u", *frames);
       stream_.foreign.emplace(frames ? std::optional(*frames * format().framePeriod())
                                      : std::nullopt);
     }

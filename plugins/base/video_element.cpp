@@ -300,14 +300,9 @@ bool VideoElement::observe(GstEvent* event) {
     case GST_EVENT_FLUSH_STOP:
       forgetStream();
       break;
-    case GST_EVENT_TAG: {
-      GstTagList* tags = nullptr;
-      gst_event_parse_tag(event, &tags);
-      if (GstVideoOrientationMethod method{}; gst_video_orientation_from_tag(tags, &method))
-        format_.orientation =
-            turnedUpstream(transform()->sinkpad) ? GST_VIDEO_ORIENTATION_IDENTITY : method;
+    case GST_EVENT_TAG:
+      noteOrientation(event);
       break;
-    }
     default:
       break;
   }
@@ -319,6 +314,18 @@ bool VideoElement::observe(GstEvent* event) {
       GST_ELEMENT_FLOW_ERROR(owner(), drainFlow_);
   }
   return taken || postpone(event);
+}
+
+void VideoElement::noteOrientation(GstEvent* tagEvent) {
+  GstTagList* tags = nullptr;
+  gst_event_parse_tag(tagEvent, &tags);
+  GstVideoOrientationMethod method{};
+  if (!gst_video_orientation_from_tag(tags, &method))
+    return;
+  const bool turned = turnedUpstream(transform()->sinkpad);
+  GST_DEBUG_OBJECT(owner(), "%s orientation %d", turned ? "upstream has obeyed" : "obeying",
+                   method);
+  format_.orientation = turned ? GST_VIDEO_ORIENTATION_IDENTITY : method;
 }
 
 /// A serialized event must not overtake the frames that are held.

@@ -92,6 +92,7 @@ class VideoElement : public Element {
   BufferPtr keepable(BufferPtr buffer);
   void makeRoomOnOtherBranches(GstClockTime pts);
   bool observe(GstEvent* event);
+  void noteOrientation(GstEvent* tagEvent);
   bool postpone(GstEvent* event);
   BufferPtr nextOutput();
   void pushHeld();

@@ -13,6 +13,7 @@ import time
 import unittest
 from collections.abc import Callable
 from contextlib import suppress
+from unittest import mock
 
 from command_case import (
     FILL,
@@ -65,6 +66,34 @@ class Outputs(CommandCase):
         ):
             with self.subTest(words):
                 self.assertIn("is an input", self.refusal(f"{words} --force"))
+
+    def test_two_outputs_are_never_one_file(self) -> None:
+        (self.folder / "here").symlink_to(".")
+        for other in ("out.mp4", "./out.mp4", "here/out.mp4", f"{self.folder}/out.mp4"):
+            for words in (
+                f"redact plain.mp4 out.mp4 --save-tracks {other}",
+                f"reframe plain.mp4 out.mp4 --plan {other}",
+                f"track plain.mp4 out.mp4 --video {other}",
+            ):
+                with self.subTest(words):
+                    said = self.refusal(f"{words} --tracks box.txt --force", 2)
+                    self.assertIn("two outputs", said)
+
+    def test_a_private_file_stays_private_when_it_is_replaced(self) -> None:
+        self.write("out.jsonl", "old")
+        (self.folder / "out.jsonl").chmod(0o600)
+        self.addCleanup(os.umask, os.umask(0o022))
+        self.spotter("track plain.mp4 out.jsonl --tracks box.txt --force")
+        self.assertIn(b"objects", self.read("out.jsonl"))
+        self.assertEqual((self.folder / "out.jsonl").stat().st_mode & 0o777, 0o600)
+
+    def test_what_else_is_in_the_temporary_folder_does_not_matter(self) -> None:
+        self.write("tmp/tracks.jsonl/other", "")
+        self.write("tmp/spotter-plan.jsonl/other", "")
+        self.enterContext(mock.patch.dict(os.environ, TMPDIR=str(self.folder / "tmp")))
+        self.spotter(f"redact plain.mp4 hidden.mp4 {HIDE}")
+        self.spotter("reframe plain.mp4 framed.mp4 --tracks box.txt")
+        self.assertEqual(len(self.files("tmp")), 2)
 
     def test_a_chain_must_give_video(self) -> None:
         self.assertIn(

@@ -107,10 +107,7 @@ Job::Job(const Media& media, const std::string& output, const Encoding& encoding
     destination_ = makeWindow();
     return;
   }
-  std::vector<std::filesystem::path> inputs(encoding.otherInputs.begin(),
-                                            encoding.otherInputs.end());
-  inputs.emplace_back(media.location);
-  file_.emplace(output, encoding.force, inputs);
+  file_.emplace(output, encoding.force, encoding.inputsWith(media.location));
   destination_ = makeFile(media, file_->temporary(), encoding);
   nameChanges(media, output, destination_->changes);
 }

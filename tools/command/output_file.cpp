@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <set>
 
 #include "base/error.h"
 #include "command/console.h"
@@ -27,6 +28,15 @@ bool taken(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
+/// A file that is replaced does not become readable by more people.
+int modeFor(const fs::path& path) {
+  constexpr int kReadWrite = 0666;
+  std::error_code missing;
+  const fs::perms old = fs::status(path, missing).permissions();
+  return missing ? kReadWrite
+                 : int(old | fs::perms::owner_read | fs::perms::owner_write) & kReadWrite;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path path, bool force, const std::vector<fs::path>& inputs)
@@ -42,11 +52,22 @@ OutputFile::OutputFile(fs::path path, bool force, const std::vector<fs::path>& i
     refuse(path_, kExists);
 
   std::string name = path_.parent_path() / (".spotter-XXXXXX" + path_.extension().string());
-  const int file = g_mkstemp_full(name.data(), O_WRONLY, 0666);
+  const int file = g_mkstemp_full(name.data(), O_WRONLY, modeFor(path_));
   if (file < 0)
     refuse(path_, errno == ENOENT ? "its folder does not exist" : g_strerror(errno));
   close(file);
   temporary_ = name;
+}
+
+OutputFile OutputFile::scratch() {
+  g_autofree char* name = nullptr;
+  g_autoptr(GError) error = nullptr;
+  const int file = g_file_open_tmp("spotter-XXXXXX.jsonl", &name, &error);
+  if (file < 0)
+    throw Error(Error::Kind::File,
+                std::string(error->message) + ". Name another folder in TMPDIR.");
+  close(file);
+  return OutputFile(name);
 }
 
 OutputFile::~OutputFile() {
@@ -65,6 +86,22 @@ void OutputFile::commit() {
       refuse(path_, g_strerror(errno));
   }
   temporary_.clear();
+}
+
+fs::path resolved(const fs::path& path) {
+  // By itself, weakly_canonical() leaves a path relative if no part of it exists.
+  std::error_code fault;
+  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, fault), fault);
+  return fault ? path : canonical;
+}
+
+void requireDistinct(const std::vector<std::optional<std::string>>& outputs) {
+  std::set<fs::path> files;
+  for (const std::optional<std::string>& output : outputs) {
+    if (output && !files.insert(resolved(*output)).second)
+      throw Error(Error::Kind::Setting,
+                  shown(*output) + " is given for two outputs. Give each its own name.");
+  }
 }
 
 }  // namespace spot::command

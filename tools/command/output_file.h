@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "command/subcommand.h"
@@ -17,6 +19,8 @@ class OutputFile {
   /// Throws Error if it is one of `inputs`, exists and `force` is not set, or cannot be written.
   OutputFile(std::filesystem::path path, bool force,
              const std::vector<std::filesystem::path>& inputs);
+  /// A track file in the temporary folder, for only this user to read, and never to be committed.
+  static OutputFile scratch();
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -29,9 +33,17 @@ class OutputFile {
   void commit();
 
  private:
+  explicit OutputFile(const std::filesystem::path& scratch) : path_(scratch), temporary_(scratch) {}
+
   std::filesystem::path path_;
   std::filesystem::path temporary_;
-  bool force_;
+  bool force_ = false;
 };
+
+/// The same for every way to name one file, whether it exists or not.
+std::filesystem::path resolved(const std::filesystem::path& path);
+
+/// Throws Error if two of the outputs that are given are one file.
+void requireDistinct(const std::vector<std::optional<std::string>>& outputs);
 
 }  // namespace spot::command

@@ -44,10 +44,7 @@ void checkArguments(const Arguments& arguments) {
     throw Error(Error::Kind::Setting,
                 "With --follow nothing is planned. Leave out --find, --detector, --tracks, "
                 "--gallery and --plan.");
-  const std::optional<std::string> plan = arguments.value("plan");
-  if (plan && std::filesystem::weakly_canonical(*plan) ==
-                  std::filesystem::weakly_canonical(arguments.operands[1]))
-    throw Error(Error::Kind::Setting, "OUT and --plan are one file. Give each its own name.");
+  requireDistinct({arguments.operands[1], arguments.value("plan")});
 }
 
 /// The spotframe of this chain, and of the next, is called "frame".
@@ -94,20 +91,21 @@ void reframe(const Arguments& arguments) {
   encoding.otherInputs = arguments.values(followed ? "follow" : "tracks");
   Job job(media, arguments.operands[1], encoding);
 
-  std::optional<OutputFile> plan;
-  if (!followed) {
-    plan.emplace(
-        kept.value_or(std::string(g_get_tmp_dir()) + "/spotter-plan.jsonl"),
-        encoding.force || !kept,
-        std::vector<std::filesystem::path>{media.location, arguments.value("tracks").value_or("")});
-    setProperty(childOf(first.get(), "frame"), "plan", plan->temporary());
+  const auto follow = [&](const std::string& plan) {
+    setProperty(childOf(second.get(), "frame"), "plan", plan);
+    job.run(second.get(), {"Reframing"});
+  };
+  if (followed) {
+    follow(*followed);
+  } else {
+    OutputFile plan = kept ? OutputFile(*kept, encoding.force, encoding.inputsWith(media.location))
+                           : OutputFile::scratch();
+    setProperty(childOf(first.get(), "frame"), "plan", plan.temporary());
     analyse(media, first.get(), {"Planning"});
+    follow(plan.temporary());
+    if (kept)
+      plan.commit();
   }
-  setProperty(childOf(second.get(), "frame"), "plan",
-              plan ? plan->temporary().string() : followed.value_or(""));
-  job.run(second.get(), {"Reframing"});
-  if (plan && kept)
-    plan->commit();
   inform(job.summary());
 }
 

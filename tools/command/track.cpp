@@ -65,12 +65,8 @@ void track(const Arguments& arguments) {
   encoding.otherInputs = arguments.values("tracks");
   std::optional<OutputFile> file;
   if (output != "-") {
-    if (video &&
-        std::filesystem::weakly_canonical(*video) == std::filesystem::weakly_canonical(output))
-      throw Error(Error::Kind::Setting, "OUT and --video are one file. Give each its own name.");
-    file.emplace(
-        output, encoding.force,
-        std::vector<std::filesystem::path>{media.location, arguments.value("tracks").value_or("")});
+    requireDistinct({output, video});
+    file.emplace(output, encoding.force, encoding.inputsWith(media.location));
     setProperty(childOf(chain.get(), "tracks"), "location", file->temporary());
   }
   std::optional<Job> job;

@@ -35,6 +35,12 @@ Encoding Encoding::from(const Arguments& arguments) {
           .sound = !arguments.has("no-sound")};
 }
 
+std::vector<std::filesystem::path> Encoding::inputsWith(const std::string& source) const {
+  std::vector<std::filesystem::path> inputs(otherInputs.begin(), otherInputs.end());
+  inputs.emplace_back(source);
+  return inputs;
+}
+
 const Options& encodingOptions() {
   static const Options options{
       {"codec", "NAME",

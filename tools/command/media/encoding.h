@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Encoding {
 
   /// Throws Error.
   static Encoding from(const Arguments& arguments);
+  /// All the files that no output of the job may replace.
+  std::vector<std::filesystem::path> inputsWith(const std::string& source) const;
 };
 
 inline constexpr Option kBitRateOption{"bitrate", "RATE",

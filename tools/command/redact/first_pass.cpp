@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "command/job.h"
+#include "command/output_file.h"
 #include "command/pads.h"
 #include "command/properties.h"
 #include "meta/spot.h"
@@ -28,7 +29,7 @@ void askFor(const plugin::HidingNeeds& needs, GstPad* pad) {
 /// `play` runs a chain that begins with `start`.
 two_pass::Analysis exported(const std::string& start, const Search& search,
                             const std::function<void(GstElement*)>& play) {
-  const OutputFile file = scratchFile();
+  const OutputFile file = OutputFile::scratch();
   const ElementPtr chain = makeChain(
       start + search.finder + " ! spotexport name=export unconfirmed=true ! filesink location=" +
       launchValue(file.temporary()));
@@ -50,10 +51,6 @@ std::set<std::string> labelsOf(const Search& search) {
     pipeline.play({.showWarnings = false});
   };
   return exported("videotestsrc num-buffers=1 pattern=black ! ", search, play).labels();
-}
-
-OutputFile scratchFile() {
-  return {std::filesystem::path(g_get_tmp_dir()) / "tracks.jsonl", true, {}};
 }
 
 }  // namespace spot::command

@@ -7,7 +7,6 @@
 
 #include "base/hiding_query.h"
 #include "command/media/media.h"
-#include "command/output_file.h"
 #include "two_pass/analysis.h"
 
 namespace spot::command {
@@ -24,8 +23,5 @@ two_pass::Analysis firstPass(const Media& media, const Search& search);
 
 /// What it searches for, from a trial on one blank frame.
 std::set<std::string> labelsOf(const Search& search);
-
-/// In the temporary folder, and never to be committed.
-OutputFile scratchFile();
 
 }  // namespace spot::command

@@ -15,6 +15,7 @@
 #include "command/interruption.h"
 #include "command/media/containers.h"
 #include "command/media/photograph.h"
+#include "command/output_file.h"
 
 namespace spot::command {
 namespace {
@@ -83,14 +84,13 @@ void addFolder(Listing& listing, const fs::path& input, const fs::path& output,
 /// Each file's own check knows only its own input.
 void refuseClashes(const Listing& listing) {
   std::set<fs::path> taken;
-  std::error_code ignored;
   for (const auto* items : {&listing.photographs, &listing.videos}) {
     for (const Item& item : *items)
-      taken.insert(fs::weakly_canonical(item.input, ignored));
+      taken.insert(resolved(item.input));
   }
   for (const auto* items : {&listing.photographs, &listing.videos}) {
     for (const Item& item : *items) {
-      if (!taken.insert(fs::weakly_canonical(item.output, ignored)).second) {
+      if (!taken.insert(resolved(item.output)).second) {
         throw Error(Error::Kind::File,
                     "Cannot write " + shown(item.output) +
                         ": it is an input, or the output of two. Give another folder.");

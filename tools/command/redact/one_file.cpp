@@ -152,8 +152,8 @@ std::string redactInTwoPasses(const Media& media, const std::string& output,
   checkBoxes(request.boxes, media, media.duration);
   ReviewReport report(media, output, request);
   OutputFile tracks = request.saveTracks ? OutputFile(*request.saveTracks, request.encoding.force,
-                                                      request.inputsWith(media))
-                                         : scratchFile();
+                                                      request.encoding.inputsWith(media.location))
+                                         : OutputFile::scratch();
   Analysis analysis = firstPass(media, request.search);
   const SecondPass pass(media, request, analysis);
   const ElementPtr chain = pass.write(tracks);

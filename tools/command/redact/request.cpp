@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "command/console.h"
 #include "command/finder.h"
+#include "command/output_file.h"
 #include "command/properties.h"
 #include "command/redact/contact_sheet.h"
 #include "scene/labels.h"
@@ -83,18 +84,6 @@ void refuseForFolder(const Arguments& arguments) {
   }
 }
 
-void refuseSharedNames(const Arguments& arguments) {
-  std::set<std::filesystem::path> outputs;
-  for (const auto& path : {std::optional(arguments.operands[1]), arguments.value("save-tracks"),
-                           arguments.value("review")}) {
-    if (std::error_code ignored; path && !outputs
-                                              .insert(std::filesystem::weakly_canonical(
-                                                  std::filesystem::current_path() / *path, ignored))
-                                              .second)
-      refuse(shown(*path) + " is given for two outputs. Give each its own name.");
-  }
-}
-
 }  // namespace
 
 RedactRequest::RedactRequest(const Arguments& arguments, bool isFolder)
@@ -110,7 +99,7 @@ RedactRequest::RedactRequest(const Arguments& arguments, bool isFolder)
       review(arguments.value("review")) {
   if (folder)
     refuseForFolder(arguments);
-  refuseSharedNames(arguments);
+  requireDistinct({arguments.operands[1], saveTracks, review});
   if (review)
     ContactSheet::checkName(*review);
   for (const char* option : {"tracks", "spare", "only"})
@@ -134,13 +123,6 @@ RedactRequest::RedactRequest(const Arguments& arguments, bool isFolder)
     refuse("People are told apart by their faces. Add faces to --find, as in faces+people.");
   if (arguments.value("detector") == "cascade")
     warn("Searching with cascades, which miss many faces that are small, turned or covered.");
-}
-
-std::vector<std::filesystem::path> RedactRequest::inputsWith(const Media& media) const {
-  std::vector<std::filesystem::path> inputs(encoding.otherInputs.begin(),
-                                            encoding.otherInputs.end());
-  inputs.emplace_back(media.location);
-  return inputs;
 }
 
 void RedactRequest::checkLabels(const std::set<std::string>& possible) const {

@@ -26,8 +26,7 @@ struct RedactRequest {
 
   /// Whether it asks for more than one pass can do.
   bool needsTwoPasses() const { return !sparing.empty() || !boxes.empty() || tracks || saveTracks; }
-  /// The files that no output may replace.
-  std::vector<std::filesystem::path> inputsWith(const Media& media) const;
+
   /// Throws Error if spoteffect's `labels` has one that is not among `possible`.
   void checkLabels(const std::set<std::string>& possible) const;
 

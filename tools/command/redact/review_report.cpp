@@ -42,7 +42,7 @@ ReviewReport::ReviewReport(const Media& input, std::string output, const RedactR
       !request.review && !request.encoding.force && std::filesystem::exists(path, ignored))
     warn(shown(path) + " is from an earlier run, and stays as it is. --force replaces it.");
   else
-    file_.emplace(path, request.encoding.force, request.inputsWith(input));
+    file_.emplace(path, request.encoding.force, request.encoding.inputsWith(input.location));
 }
 
 void ReviewReport::watch(GstPad* rendered, std::vector<ReviewPoint> reviewPoints,

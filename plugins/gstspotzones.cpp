@@ -22,6 +22,7 @@
 #include "base/selection_properties.h"
 #include "base/video_element.h"
 #include "base/zones_meta.h"
+#include "scene/labels.h"
 #include "zones/counter.h"
 #include "zones/rule_text.h"
 

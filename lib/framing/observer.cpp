@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "scene/labels.h"
+#include "scene/names.h"
 #include "tracking/rates.h"
 
 namespace spot::framing {

@@ -2,7 +2,6 @@
 #include "identity/landmark_detector.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "network_detector/patch_verifier.h"
 #include "scene/labels.h"

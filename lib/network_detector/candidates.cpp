@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "scene/labels.h"
 #include "scene/selection.h"
 #include "search/verification_interval.h"
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "network_detector/coco.h"
+#include "scene/labels.h"
 #include "scene/selection.h"
 
 namespace spot::network_detector {

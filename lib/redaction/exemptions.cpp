@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene/names.h"
+
 namespace spot::redaction {
 namespace {
 

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/parse.h"
 #include "base/words.h"
+#include "scene/labels.h"
+#include "scene/names.h"
 
 namespace spot {
 namespace {

@@ -6,9 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/labels.h"
 #include "scene/name_list.h"
-#include "scene/names.h"
 #include "scene/scene.h"
 
 namespace spot {

@@ -4,13 +4,16 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <stdexcept>
+#include <vector>
 
 #include "base/cpu_quota.h"
 #include "base/free_list.h"
 #include "base/pacer.h"
+#include "base/parse.h"
 #include "base/workers.h"
 #include "support/files.h"
 
@@ -90,6 +93,19 @@ TEST(Pacer, ADelayThatIsNotOursIsWrittenOff) {
     stream.run(100, {5ms, 2ms, 1ms}, lag);
     EXPECT_EQ(stream.paces[0], 100);
   }
+}
+
+TEST(Parse, ANumberIsAllOfTheTextAndFitsItsType) {
+  EXPECT_EQ(parseNumber<std::uint8_t>("255"), 255);
+  EXPECT_EQ(parseNumber<double>("-1.5"), -1.5);
+  for (const char* text : {"", "256", "-1", "1x", " 1", "1.0"})
+    EXPECT_FALSE(parseNumber<std::uint8_t>(text)) << text;
+}
+
+TEST(Parse, ListsLoseTheirEmptyPiecesAndTextItsBlanks) {
+  EXPECT_EQ(split(",a b;;c,", ",;"), (std::vector<std::string_view>{"a b", "c"}));
+  EXPECT_EQ(trimmed("\t a b "), "a b");
+  EXPECT_EQ(trimmed("  "), "");
 }
 
 TEST(Workers, RunsEachJobOnceAndPassesOnExceptions) {

@@ -5,6 +5,7 @@
 
 #include "base/names_query.h"
 #include "plugins/made_up_objects.h"
+#include "scene/names.h"
 #include "support/files.h"
 #include "support/stage.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include <set>
 
-#include "base/error.h"
 #include "base/scene_meta.h"
 #include "base/words.h"
 #include "command/console.h"

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "command/elements.h"
 #include "command/pads.h"
 
 namespace spot::command {

@@ -10,6 +10,7 @@
 #include "base/words.h"
 #include "command/console.h"
 #include "command/media/caps.h"
+#include "command/media/codecs.h"
 #include "command/media/tags.h"
 #include "command/pads.h"
 #include "command/properties.h"

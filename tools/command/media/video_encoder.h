@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "command/media/codecs.h"
 #include "command/media/containers.h"
 #include "command/media/encoding.h"
 #include "command/media/media.h"

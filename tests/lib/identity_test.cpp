@@ -158,7 +158,7 @@ TEST_F(Matching, TwoFacesOfOneFrameAreNeverOnePersonNorHaveOneName) {
   EXPECT_EQ(name(2), "");
 }
 
-TEST_F(Matching, APoorViewJoinsAPersonButFoundsNone) {
+TEST_F(Matching, APoorViewJoinsAPersonButEnrollsNone) {
   EXPECT_EQ(enter(1, face(5), 0.3F), Undecided);
   leave(1);
   enter(2, face(5));

@@ -113,7 +113,7 @@ TEST(Completion, FollowsATrackToTheEndsOfItsShotAndNoFurther) {
   EXPECT_THAT(reviewPoints, IsEmpty());
 }
 
-TEST(Completion, StopsWhereTheObjectDoesAndAsksForALook) {
+TEST(Completion, StopsWhereTheObjectDoesAndAsksForAReview) {
   const auto [covered, reviewPoints] = complete(tracked({{45, 55}}), Walk({{30, 70}}));
   EXPECT_THAT(covered, ElementsAre(FrameRange{30, 70}));
   ASSERT_THAT(reviewPoints, ElementsAre(Field(&ReviewPoint::kind, ReviewPoint::Kind::Appears),
@@ -256,7 +256,7 @@ TEST(Sparing, KeepsAwayFromWhereATrackPassesToAnotherFace) {
   EXPECT_THAT(sparedOf(face(2), views), ElementsAre(FrameRange{60, 99}));
 }
 
-TEST(Sparing, OverlooksAChangeOfLookThatIsTheSamePerson) {
+TEST(Sparing, OverlooksAChangeOfAppearanceThatIsTheSamePerson) {
   std::map<FrameNumber, Embedding> views;
   for (FrameNumber frame = 0; frame < kFrames; frame += 10)
     views[frame] = frame <= 40 ? face(1) : face(1, frame == 50 ? 0.4F : 0.7F);

@@ -43,7 +43,7 @@ std::vector<std::string> told(const std::vector<const GstStructure*>& clicks) {
   return texts;
 }
 
-/// Every frame has its own object, so a click shows which frame it was judged against.
+/// Every frame has its own object, so a click shows which frame it was tested against.
 Scene numbered(int frame) { return sceneWith({faceAt({100, 80, 60, 60}, frame + 1)}); }
 
 void awaitPreroll(Pipeline& pipeline) {
@@ -52,9 +52,9 @@ void awaitPreroll(Pipeline& pipeline) {
 }
 
 TEST(SpotClick, TellsOfPressesAndTouchesOnSelectedObjects) {
-  Harness harness("spotclick spare-ids=3", kGrayStage);
+  Harness harness("spotclick spare-ids=3", kGrayCanvas);
   gst_harness_push_upstream_event(harness.get(), press(110, 90));
-  harness.push(blankBuffer(kGrayStage),
+  harness.push(blankBuffer(kGrayCanvas),
                sceneWith({faceAt({100, 80, 60, 60}, 7), faceAt({0, 0, 50, 50}, 3)}));
   for (GstEvent* miss : {press(99, 90), press(10, 10), press(NAN, 90), press(110, 90, 4),
                          gst_navigation_event_new_mouse_move(110, 90, kNoKeys)})
@@ -70,12 +70,12 @@ TEST(SpotClick, TellsOfPressesAndTouchesOnSelectedObjects) {
   EXPECT_THAT(told(harness.messages("spot-click")), ElementsAre("face 7 at 0", "face 3 at 0"));
 }
 
-TEST(SpotClick, JudgesTheFrameOnScreenNotTheNewest) {
+TEST(SpotClick, HitTestsTheFrameOnScreenNotTheNewest) {
   // The click comes through a scaler, and the queue is far ahead by then.
-  Pipeline pipeline(stageSource("") +
+  Pipeline pipeline(canvasSource("") +
                     " ! spotclick ! queue name=queue ! videoscale ! "
                     "video/x-raw,width=160,height=120 ! fakesink name=out sync=true");
-  stage(pipeline, numbered);
+  attachScenes(pipeline, numbered);
   std::atomic<int> queued = 0;
   pipeline.onBuffer("queue", [&](GstBuffer*) {
     ++queued;
@@ -112,10 +112,10 @@ TEST(SpotClick, JudgesTheFrameOnScreenNotTheNewest) {
   pipeline.stop();
 }
 
-TEST(SpotClick, JudgesTheLastFrameOfASinkWithoutAClock) {
-  Pipeline pipeline(stageSource("num-buffers=9") +
+TEST(SpotClick, HitTestsTheLastFrameOfASinkWithoutAClock) {
+  Pipeline pipeline(canvasSource("num-buffers=9") +
                     " ! spotclick ! queue ! fakesink name=out sync=false");
-  stage(pipeline, numbered);
+  attachScenes(pipeline, numbered);
   pipeline.onBuffer("out", [&](GstBuffer* buffer) {
     if (GST_BUFFER_OFFSET(buffer) == 4)
       gst_element_send_event(pipeline["out"], press(120, 100));
@@ -126,8 +126,8 @@ TEST(SpotClick, JudgesTheLastFrameOfASinkWithoutAClock) {
 
 TEST(SpotClick, AClickOrADragBesideTheObjectsStartsATrack) {
   const Clip clip =
-      readClip(samplePath("Megamind.avi"), {.frames = 1, .first = 210, .size = kStage});
-  Harness harness("spottrack ! spotclick", videoCaps(kStage));
+      readClip(samplePath("Megamind.avi"), {.frames = 1, .first = 210, .size = kCanvas});
+  Harness harness("spottrack ! spotclick", videoCaps(kCanvas));
   const auto boxes = [&] {
     std::vector<Box> found;
     for (const Object& object : harness.analyse(toBuffer(clip.frames[0])).objects)
@@ -147,8 +147,8 @@ TEST(SpotClick, AClickOrADragBesideTheObjectsStartsATrack) {
 }
 
 TEST(SpotClick, WarnsIfNothingTakesTheTarget) {
-  Pipeline pipeline(stageSource("") + " ! spotclick start-tracks=true ! fakesink name=out");
-  stage(pipeline, numbered);
+  Pipeline pipeline(canvasSource("") + " ! spotclick start-tracks=true ! fakesink name=out");
+  attachScenes(pipeline, numbered);
   gst_element_set_state(pipeline.get(), GST_STATE_PAUSED);
   awaitPreroll(pipeline);
   gst_element_send_event(pipeline["out"], press(10, 10));
@@ -190,9 +190,9 @@ TEST(SpotClick, WorksInARealWindow) {
   const VirtualDisplay display;
   ASSERT_NE(display.name(), ":");
   Pipeline pipeline(
-      stageSource("") +
+      canvasSource("") +
       " ! spotclick ! spotoverlay ! videoconvert ! ximagesink display=" + display.name());
-  stage(pipeline, numbered);
+  attachScenes(pipeline, numbered);
   gst_element_set_state(pipeline.get(), GST_STATE_PAUSED);
   awaitPreroll(pipeline);
 

@@ -18,11 +18,11 @@ const std::string kFill =
     "spoteffect effect=fill color=0xFFFFFF hold=200000000 margin=0.25 shape=box";
 const Object kFace = faceAt({100, 80, 40, 40});
 const Box kHidden{90, 70, 60, 60};
-const Box kAll = Box::of(kStage);
+const Box kAll = Box::of(kCanvas);
 
 void push(Harness& harness, int frames, const std::optional<Scene>& scene) {
   for (int frame = 0; frame < frames; ++frame)
-    ASSERT_EQ(harness.push(blankBuffer(kGrayStage), scene), GST_FLOW_OK) << harness.error();
+    ASSERT_EQ(harness.push(blankBuffer(kGrayCanvas), scene), GST_FLOW_OK) << harness.error();
 }
 
 std::vector<Box> hiddenSoFar(Harness& harness) {
@@ -38,7 +38,7 @@ Scene cutTo(Scene scene) {
 }
 
 TEST(SpotEffect, CoversAFaceFromBeforeItWasFound) {
-  Harness harness(kFill, kGrayStage);
+  Harness harness(kFill, kGrayCanvas);
   push(harness, 7, sceneWith({}));
   Scene found = sceneWith({kFace});
   found.coverage.labels[0].period = 200ms;
@@ -49,7 +49,7 @@ TEST(SpotEffect, CoversAFaceFromBeforeItWasFound) {
 }
 
 TEST(SpotEffect, CoverStopsAtACut) {
-  Harness harness(kFill, kGrayStage);
+  Harness harness(kFill, kGrayCanvas);
   push(harness, 2, sceneWith({}));
   push(harness, 1, cutTo(sceneWith({kFace})));
   harness.end();
@@ -57,7 +57,7 @@ TEST(SpotEffect, CoverStopsAtACut) {
 }
 
 TEST(SpotEffect, DeclaresWhatItHolds) {
-  Harness harness(kFill, kGrayStage);
+  Harness harness(kFill, kGrayCanvas);
   gst_harness_set_live(harness.get(), TRUE);
   push(harness, 6, sceneWith({}));
   EXPECT_THAT(hiddenSoFar(harness), SizeIs(1));
@@ -67,7 +67,7 @@ TEST(SpotEffect, DeclaresWhatItHolds) {
 }
 
 TEST(SpotEffect, HeldFramesStayHiddenWhenTheEffectBecomesLight) {
-  Harness harness(kFill, kGrayStage);
+  Harness harness(kFill, kGrayCanvas);
   push(harness, 2, sceneWith({kFace}));
   harness.set("spoteffect", "effect", "light");
   push(harness, 1, sceneWith({}));
@@ -75,9 +75,9 @@ TEST(SpotEffect, HeldFramesStayHiddenWhenTheEffectBecomesLight) {
 }
 
 TEST(SpotEffect, DrainsOnNewCapsAndGapsAndForgetsOnASeek) {
-  Harness harness(kFill, kGrayStage);
+  Harness harness(kFill, kGrayCanvas);
   push(harness, 2, sceneWith({kFace}));
-  harness.setCaps(videoCaps(kStage, "GRAY8", 50));
+  harness.setCaps(videoCaps(kCanvas, "GRAY8", 50));
   EXPECT_THAT(hiddenSoFar(harness), ElementsAre(kHidden, kHidden));
   push(harness, 1, sceneWith({kFace}));
   gst_harness_push_event(harness.get(), gst_event_new_gap(GST_SECOND, GST_SECOND));
@@ -90,7 +90,7 @@ TEST(SpotEffect, DrainsOnNewCapsAndGapsAndForgetsOnASeek) {
 }
 
 TEST(SpotEffect, SparesIdsAsToldWhilePlaying) {
-  Harness harness(kFill + " spare-ids=2", kGrayStage);
+  Harness harness(kFill + " spare-ids=2", kGrayCanvas);
   const Scene scene = sceneWith({kFace, faceAt({200, 80, 40, 40}, 2)});
   push(harness, 6, scene);
   harness.set("spoteffect", "spare-ids", "1");
@@ -99,7 +99,7 @@ TEST(SpotEffect, SparesIdsAsToldWhilePlaying) {
 }
 
 TEST(SpotEffect, WarnsOfALabelThatMatchesNothing) {
-  Harness harness(kFill + " labels=faces", kGrayStage);
+  Harness harness(kFill + " labels=faces", kGrayCanvas);
   push(harness, 3, sceneWith({kFace}));
   EXPECT_THAT(harness.warnings(), ElementsAre(HasSubstr("labelled \"face\"")));
 }
@@ -114,9 +114,9 @@ std::vector<std::optional<Scene>> unsearchedScenes() {
 TEST(SpotEffect, FromAFileAnUnsearchedFrameIsAnError) {
   for (const std::optional<Scene>& scene : unsearchedScenes()) {
     for (const int frames : {1, 8}) {
-      Harness harness(kFill, kGrayStage);
+      Harness harness(kFill, kGrayCanvas);
       for (int frame = 0;
-           frame < frames && harness.push(blankBuffer(kGrayStage), scene) == GST_FLOW_OK;)
+           frame < frames && harness.push(blankBuffer(kGrayCanvas), scene) == GST_FLOW_OK;)
         ++frame;
       harness.end();
       EXPECT_THAT(harness.error(), HasSubstr("spotter"));
@@ -127,7 +127,7 @@ TEST(SpotEffect, FromAFileAnUnsearchedFrameIsAnError) {
 
 TEST(SpotEffect, LiveAnUnsearchedFrameIsHiddenWholeAndTheStreamGoesOn) {
   for (const std::optional<Scene>& scene : unsearchedScenes()) {
-    Harness harness(kFill, kGrayStage);
+    Harness harness(kFill, kGrayCanvas);
     gst_harness_set_live(harness.get(), TRUE);
     push(harness, 8, scene);
     EXPECT_THAT(hiddenSoFar(harness), ElementsAre(kAll, kAll, kAll));
@@ -140,7 +140,7 @@ TEST(SpotEffect, LiveAnUnsearchedFrameIsHiddenWholeAndTheStreamGoesOn) {
 
 TEST(SpotEffect, TheEndOfAShotThatNoDetectorFinishesIsHiddenWhole) {
   for (const bool live : {true, false}) {
-    Harness harness(kFill, kGrayStage);
+    Harness harness(kFill, kGrayCanvas);
     gst_harness_set_live(harness.get(), live);
     push(harness, 3, sceneWith({}, 80ms));
     push(harness, 1, cutTo(sceneWith({})));
@@ -152,10 +152,10 @@ TEST(SpotEffect, TheEndOfAShotThatNoDetectorFinishesIsHiddenWhole) {
 }
 
 TEST(SpotEffect, DoesNotStarveABoundedPoolAtAnUnknownRate) {
-  Harness harness(kFill, videoCaps(kStage, "GRAY8", 0));
+  Harness harness(kFill, videoCaps(kCanvas, "GRAY8", 0));
   const ObjectPtr<GstBufferPool> pool(gst_buffer_pool_new());
   GstStructure* config = gst_buffer_pool_get_config(pool.get());
-  gst_buffer_pool_config_set_params(config, nullptr, kStage.width * kStage.height, 0, 7);
+  gst_buffer_pool_config_set_params(config, nullptr, kCanvas.width * kCanvas.height, 0, 7);
   ASSERT_TRUE(gst_buffer_pool_set_config(pool.get(), config) &&
               gst_buffer_pool_set_active(pool.get(), TRUE));
   GstBufferPoolAcquireParams now{};
@@ -172,15 +172,15 @@ TEST(SpotEffect, DoesNotStarveABoundedPoolAtAnUnknownRate) {
 }
 
 TEST(SpotEffect, LightLiftsTheObjectAndDimsTheRest) {
-  Harness harness("spoteffect effect=light lift=1", kGrayStage);
+  Harness harness("spoteffect effect=light lift=1", kGrayCanvas);
   const auto lit = [&](const Scene& scene) {
-    BufferPtr buffer = blankBuffer(kGrayStage);
+    BufferPtr buffer = blankBuffer(kGrayCanvas);
     gst_buffer_memset(buffer.get(), 0, 100, gst_buffer_get_size(buffer.get()));
     harness.push(std::move(buffer), scene);
     return harness.pull();
   };
   const BufferPtr lifted = lit(sceneWith({kFace}));
-  EXPECT_GT(byteAt(lifted.get(), 100 * kStage.width + 120), 140);
+  EXPECT_GT(byteAt(lifted.get(), 100 * kCanvas.width + 120), 140);
   EXPECT_EQ(hull(painted(lifted, 100), Box{80, 60, 80, 80}), (Box{80, 60, 80, 80}));
 
   harness.set("spoteffect", "dim", "0.5");

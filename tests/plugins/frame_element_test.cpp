@@ -75,7 +75,7 @@ TEST(Frame, TheOutputIsTheWindowsOwnSamplesInEveryFormat) {
   for (const std::string& format : everyFormat()) {
     const bool mayInterlace = format != "YUV9" && format != "YVU9";
     for (const std::string more : {"", mayInterlace ? ",interlace-mode=interleaved" : ""}) {
-      const std::string caps = videoCaps(kStage, format.c_str()) + more;
+      const std::string caps = videoCaps(kCanvas, format.c_str()) + more;
       Harness harness("spotframe zoom=1.5 look-ahead=0", caps);
       for (const float x : {100.F, 105.F, 109.F, 114.F, 300.F}) {
         Scene scene = sceneWith({faceAt({x, x * 0.7F, 20, 20})});
@@ -106,7 +106,7 @@ TEST(Frame, TinyAndOddFramesPass) {
 
 TEST(Frame, ACropMetaIsTheFrame) {
   const std::string stored = videoCaps({400, 300});
-  Harness harness("spotframe look-ahead=0", videoCaps(kStage));
+  Harness harness("spotframe look-ahead=0", videoCaps(kCanvas));
   BufferPtr input = noise(stored);
   gst_buffer_add_video_meta(input.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_I420, 400,
                             300);
@@ -121,11 +121,11 @@ TEST(Frame, ACropMetaIsTheFrame) {
 }
 
 TEST(Frame, ARotationTagTurnsTheWindowAfterTheFramesThatAreHeld) {
-  Harness harness("spotframe aspect=1/2", kGrayStage);
-  harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+  Harness harness("spotframe aspect=1/2", kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   gst_harness_push_event(harness.get(), gst_event_new_tag(gst_tag_list_new(
                                             GST_TAG_IMAGE_ORIENTATION, "rotate-90", nullptr)));
-  harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   const std::vector<BufferPtr> outputs = rest(harness);
   ASSERT_EQ(outputs.size(), 2);
   EXPECT_EQ(gst_buffer_get_size(outputs[0].get()), 120 * 240);
@@ -134,31 +134,31 @@ TEST(Frame, ARotationTagTurnsTheWindowAfterTheFramesThatAreHeld) {
 }
 
 TEST(Frame, APhonesVideoHasItsFinalSizeFromTheFirstCaps) {
-  const std::string phone = stageSource("num-buffers=2") +
+  const std::string phone = canvasSource("num-buffers=2") +
                             " ! taginject tags=image-orientation=rotate-90 ! jpegenc ! jpegdec";
   EXPECT_EQ(scenesOf(phone + " ! spotframe aspect=1/2 ! video/x-raw,width=320,height=160").size(),
             2);
 }
 
 TEST(Frame, ALabelThatNothingSearchesForIsWarnedOf) {
-  Harness harness("spotframe labels=faces", kGrayStage);
+  Harness harness("spotframe labels=faces", kGrayCanvas);
   Scene scene = sceneWith({kRight});
-  scene.coverage = {{LabelCoverage::whole("face", kStage)}};
-  harness.push(blankBuffer(kGrayStage), scene);
+  scene.coverage = {{LabelCoverage::whole("face", kCanvas)}};
+  harness.push(blankBuffer(kGrayCanvas), scene);
   EXPECT_THAT(harness.warnings().at(0), HasSubstr("searches for \"faces\""));
 }
 
 TEST(Frame, ItCutsWithTheProgrammeAndAtASeek) {
-  Harness harness("spotframe", kGrayStage);
+  Harness harness("spotframe", kGrayCanvas);
   for (int frame = 0; frame < 20; ++frame) {
     Scene scene = sceneWith({frame < 10 ? kRight : kLeft});
     scene.cut = frame == 10;
-    harness.push(blankBuffer(kGrayStage), scene);
+    harness.push(blankBuffer(kGrayCanvas), scene);
   }
   for (int frame = 0; frame < 10; ++frame)
     EXPECT_NEAR(cropOf(harness.pull()).center().x, 250, 3);
   harness.seek(5s);
-  harness.push(blankBuffer(kGrayStage), sceneWith({faceAt({140, 60, 40, 50})}));
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({faceAt({140, 60, 40, 50})}));
   const std::vector<BufferPtr> outputs = rest(harness);
   ASSERT_EQ(outputs.size(), 1);
   EXPECT_NEAR(cropOf(outputs[0]).center().x, 160, 1);
@@ -169,22 +169,22 @@ TEST(Frame, WhatItHoldsCountsInLatency) {
        {std::pair("spotframe", 1000ms),
         {"spotframe look-ahead=0", 0ms},
         {"spotframe look-ahead=200000000 ! spoteffect hold=400000000", 1000ms}}) {
-    Harness harness(line, kGrayStage);
+    Harness harness(line, kGrayCanvas);
     gst_harness_set_live(harness.get(), TRUE);
     EXPECT_EQ(Duration(gst_harness_query_latency(harness.get())), latency) << line;
     int held = 0;
-    for (; harness.push(blankBuffer(kGrayStage), sceneWith({})) == GST_FLOW_OK && !harness.pull();)
+    for (; harness.push(blankBuffer(kGrayCanvas), sceneWith({})) == GST_FLOW_OK && !harness.pull();)
       ++held;
     EXPECT_EQ(held * 40ms, latency) << line;
   }
 }
 
 TEST(Frame, ObjectsAndOtherMetasGoOnInTheWindowsCoordinates) {
-  Harness harness("spotframe look-ahead=0 ids=1", kGrayStage);
+  Harness harness("spotframe look-ahead=0 ids=1", kGrayCanvas);
   Scene scene = sceneWith({kLeft, kRight});
   scene.objects[1].landmarks.emplace().fill({250, 80});
-  scene.coverage = {{LabelCoverage::whole("face", kStage)}};
-  BufferPtr input = blankBuffer(kGrayStage);
+  scene.coverage = {{LabelCoverage::whole("face", kCanvas)}};
+  BufferPtr input = blankBuffer(kGrayCanvas);
   gst_buffer_add_video_region_of_interest_meta(input.get(), "logo", 300, 10, 20, 20)->id = 7;
   gst_buffer_add_video_region_of_interest_meta(input.get(), "clock", 0, 10, 20, 20);
   gst_buffer_add_video_bar_meta(input.get(), 0, TRUE, 10, 230);
@@ -208,10 +208,10 @@ TEST(Frame, ObjectsAndOtherMetasGoOnInTheWindowsCoordinates) {
 
 TEST(Frame, ZonesMoveAndKeepTheirCounts) {
   Harness harness("spotzones zones=door:200,0,300,0,300,200,200,200 ! spotframe look-ahead=0",
-                  kGrayStage);
+                  kGrayCanvas);
   BufferPtr output;
   for (int frame = 0; frame < 25; ++frame, output = harness.pull())
-    harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+    harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   const zones::Report report = readZones(output.get()).value_or(zones::Report{});
   EXPECT_EQ(report.size, (Size{136, 240}));
   EXPECT_EQ(report.rules.at(0).points.at(0).x, 200 - cropOf(output).x);
@@ -221,8 +221,8 @@ TEST(Frame, ZonesMoveAndKeepTheirCounts) {
 TEST(Frame, GraphicsThatWereAttachedMoveWithTheWindow) {
   Harness harness("spotoverlay draw-labels=false ! spotframe look-ahead=0",
                   "video/x-raw(memory:SystemMemory,meta:GstVideoOverlayComposition)" +
-                      kGrayStage.substr(kGrayStage.find(',')));
-  harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+                      kGrayCanvas.substr(kGrayCanvas.find(',')));
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   const BufferPtr output = harness.pull();
   const auto* meta = gst_buffer_get_video_overlay_composition_meta(output.get());
   ASSERT_TRUE(meta);
@@ -260,25 +260,25 @@ TEST(Frame, AFaceThatIsFoundOnlyOnceTheWindowHasLeftItIsHidden) {
   }
   Harness harness("spotframe pass=second plan=" + quoted(scratch.write("plan", plan)) +
                       " ! spoteffect effect=fill color=0xFFFFFF",
-                  kGrayStage);
+                  kGrayCanvas);
   for (int frame = 0; frame < 40; ++frame)
-    harness.push(blankBuffer(kGrayStage),
+    harness.push(blankBuffer(kGrayCanvas),
                  sceneWith(std::vector<Object>(frame >= 22, kLeft), frame < 39 ? 320ms : 0ms));
   EXPECT_EQ(expectHidden(rest(harness), rounded(kLeft.box), 14), 5);
   EXPECT_THAT(harness.warnings(), IsEmpty());
 }
 
 TEST(Frame, AFaceWhoseBoxEndsJustOutsideTheWindowIsHidden) {
-  Harness harness("spotframe labels=car ! spoteffect effect=fill color=0xFFFFFF", kGrayStage);
-  harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+  Harness harness("spotframe labels=car ! spoteffect effect=fill color=0xFFFFFF", kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   const std::vector<BufferPtr> outputs = rest(harness);
   EXPECT_EQ(expectHidden(outputs, rounded(kRight.box).grown(6, 0), 0), 1);
   EXPECT_THAT(confirmedIn(readScene(outputs.at(0).get()).value_or(Scene{})), IsEmpty());
 }
 
 TEST(Frame, AFrameThatWasNotAnalysedIsCenteredAndStaysUnanalysed) {
-  Harness harness("spotframe look-ahead=0 ! spoteffect", kGrayStage);
-  harness.push(blankBuffer(kGrayStage));
+  Harness harness("spotframe look-ahead=0 ! spoteffect", kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas));
   EXPECT_THAT(rest(harness), IsEmpty());
   EXPECT_THAT(harness.warnings().at(0), HasSubstr("no objects meta"));
   EXPECT_THAT(harness.error(), HasSubstr("Cannot hide anything"));
@@ -292,17 +292,17 @@ TEST(Frame, TheHidingAndNamesQueriesPassThrough) {
       "\n");
   Harness harness("spotimport location=" + quoted(tracks) +
                       " ! spotframe names=Ann ! spoteffect spare-names=Ann",
-                  kGrayStage);
-  harness.push(blankBuffer(kGrayStage));
+                  kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas));
   EXPECT_EQ(cropOf(rest(harness).at(0)).x, 0);
   EXPECT_EQ(hidingNeedsDownstream(harness.get()->srcpad), HidingNeeds());
 }
 
 TEST(Frame, ClicksAndTargetsGoUpstreamInTheInputsPixels) {
   Harness harness("spottrack ! spotclick ! spotframe look-ahead=0 ! spotclick start-tracks=true",
-                  kGrayStage);
+                  kGrayCanvas);
   for (int frame = 0; frame < 2; ++frame)
-    harness.push(noise(kGrayStage), sceneWith({}));
+    harness.push(noise(kGrayCanvas), sceneWith({}));
   ASSERT_EQ(cropOf(harness.pull()).x, 92);
   gst_harness_push_upstream_event(harness.get(),
                                   gst_navigation_event_new_mouse_button_press(1, 20, 30, {}));
@@ -316,7 +316,7 @@ TEST(Frame, ClicksAndTargetsGoUpstreamInTheInputsPixels) {
   ASSERT_TRUE(event && gst_navigation_event_get_coordinates(event.get(), &x, &y));
   EXPECT_EQ(x, 112);
   harness.pull();
-  const Scene scene = harness.analyse(noise(kGrayStage), sceneWith({}));
+  const Scene scene = harness.analyse(noise(kGrayCanvas), sceneWith({}));
   ASSERT_EQ(scene.objects.size(), 1);
   EXPECT_NEAR(scene.objects[0].box.x + float(scene.crop.value_or(Box{}).x), 112, 1);
 }
@@ -326,9 +326,9 @@ TEST(Frame, TwoPassesAreRightForAFaceThatComesAfterTheLookAhead) {
   const std::string plan = " plan=" + quoted(scratch.path("plan"));
   std::vector<Box> crops;
   for (const char* line : {"spotframe pass=first", "spotframe pass=second"}) {
-    Harness harness(line + plan, kGrayStage);
+    Harness harness(line + plan, kGrayCanvas);
     for (int frame = 0; frame < 80; ++frame)
-      harness.push(blankBuffer(kGrayStage), sceneWith(std::vector<Object>(frame >= 40, kRight)));
+      harness.push(blankBuffer(kGrayCanvas), sceneWith(std::vector<Object>(frame >= 40, kRight)));
     crops.clear();
     std::ranges::transform(rest(harness), std::back_inserter(crops), cropOf);
     EXPECT_THAT(harness.warnings(), IsEmpty());
@@ -347,17 +347,17 @@ TEST(Frame, BadSettingsAreErrorsThatNameTheRemedy) {
         {"spotframe pass=first plan=/nowhere/plan", "can be written"},
         {"spotframe names=Ann", "spotidentify"},
         {"spotframe ! video/x-raw,width=1080,height=1920", "Put videoscale"}}) {
-    Pipeline pipeline(stageSource("num-buffers=1") + " ! " + line + " ! fakesink");
+    Pipeline pipeline(canvasSource("num-buffers=1") + " ! " + line + " ! fakesink");
     EXPECT_FALSE(pipeline.run());
     EXPECT_THAT(pipeline.error(), HasSubstr(remedy));
   }
 }
 
 TEST(Frame, TheAspectCanChangeWhilePlaying) {
-  Harness harness("spotframe", kGrayStage);
-  harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+  Harness harness("spotframe", kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   harness.set("spotframe", "aspect", "1:1");
-  harness.push(blankBuffer(kGrayStage), sceneWith({kRight}));
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({kRight}));
   const std::vector<BufferPtr> outputs = rest(harness);
   EXPECT_EQ(cropOf(outputs.at(0)).width, 136);
   EXPECT_EQ(cropOf(outputs.at(1)), (Box{80, 0, 240, 240}));

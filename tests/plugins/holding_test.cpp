@@ -21,12 +21,12 @@ const std::string kHiding =
 const std::string kPlain = " t. ! queue name=queue ! fakesink name=plain sync=true";
 
 std::string teeOf(Size size, int frames = kFrames) {
-  return stageSource("pattern=black num-buffers=" + std::to_string(frames), videoCaps(size)) +
+  return canvasSource("pattern=black num-buffers=" + std::to_string(frames), videoCaps(size)) +
          " ! tee name=t";
 }
 
-void stageNothing(Pipeline& pipeline, Size size) {
-  stage(pipeline, [size](int) {
+void attachEmptyScenes(Pipeline& pipeline, Size size) {
+  attachScenes(pipeline, [size](int) {
     Scene scene = sceneWith({});
     scene.size = size;
     return scene;
@@ -35,7 +35,7 @@ void stageNothing(Pipeline& pipeline, Size size) {
 
 /// Runs a pipeline that starts with teeOf(size), and expects every frame at both sinks.
 void expectBothBranchesToPlay(Pipeline& pipeline, Size size) {
-  stageNothing(pipeline, size);
+  attachEmptyScenes(pipeline, size);
   std::atomic<int> hidden = 0, plain = 0;
   pipeline.onBuffer("hidden", [&](GstBuffer*) { ++hidden; });
   pipeline.onBuffer("plain", [&](GstBuffer*) { ++plain; });
@@ -61,15 +61,15 @@ TEST(Tee, FindsAQueueInABinPastAConverterAndAnotherTee) {
 }
 
 TEST(Tee, MakesRoomForTwoEffectsInARow) {
-  Pipeline pipeline(teeOf(kStage) +
+  Pipeline pipeline(teeOf(kCanvas) +
                     " t. ! queue ! spoteffect hold=300000000 ! spoteffect hold=300000000 ! "
                     "fakesink name=hidden t. ! queue max-size-buffers=1 ! fakesink name=plain");
-  expectBothBranchesToPlay(pipeline, kStage);
+  expectBothBranchesToPlay(pipeline, kCanvas);
 }
 
 // glimagesink does this when its window opens.
 TEST(Tee, PrerollsThoughTheOtherSinkAsksForANewPool) {
-  Pipeline pipeline(teeOf(kStage) + kPlain + kHiding);
+  Pipeline pipeline(teeOf(kCanvas) + kPlain + kHiding);
   g_autoptr(GstPad) pad = gst_element_get_static_pad(pipeline["queue"], "sink");
   onBuffer(pad, [&](GstBuffer* buffer) {
     if (buffer->offset == 2)
@@ -84,14 +84,14 @@ TEST(Tee, PrerollsThoughTheOtherSinkAsksForANewPool) {
         return GST_PAD_PROBE_REMOVE;
       },
       nullptr, nullptr);
-  expectBothBranchesToPlay(pipeline, kStage);
+  expectBothBranchesToPlay(pipeline, kCanvas);
 }
 
 TEST(Tee, RaisesALimitOnceAndLeavesLeakyQueuesAndItsOwnAlone) {
-  Pipeline pipeline(teeOf(kStage) + kPlain +
+  Pipeline pipeline(teeOf(kCanvas) + kPlain +
                     " t. ! queue name=own ! spoteffect hold=600000000 ! fakesink"
                     " t. ! queue name=leaky leaky=downstream ! fakesink async=false");
-  stageNothing(pipeline, kStage);
+  attachEmptyScenes(pipeline, kCanvas);
   for (int run = 0; run < 2; ++run) {
     ASSERT_TRUE(pipeline.run()) << pipeline.error();
     pipeline.stop();
@@ -107,9 +107,9 @@ TEST(Tee, RaisesALimitOnceAndLeavesLeakyQueuesAndItsOwnAlone) {
 
 TEST(Tee, PlaysBesideASinkWithNoQueueAndWarnsIfThatWaitsForTheClock) {
   for (const bool sync : {false, true}) {
-    Pipeline pipeline(teeOf(kStage) + kHiding +
+    Pipeline pipeline(teeOf(kCanvas) + kHiding +
                       " t. ! fakesink name=plain sync=" + (sync ? "1" : "0"));
-    expectBothBranchesToPlay(pipeline, kStage);
+    expectBothBranchesToPlay(pipeline, kCanvas);
     EXPECT_THAT(pipeline.warnings(),
                 AllOf(SizeIs(sync), Each(HasSubstr("plain holds up the tee"))));
   }
@@ -118,7 +118,7 @@ TEST(Tee, PlaysBesideASinkWithNoQueueAndWarnsIfThatWaitsForTheClock) {
 TEST(Tee, PrerollsAgainAfterASeek) {
   const Size size{1920, 1080};
   Pipeline pipeline(teeOf(size, 100) + kPlain + kHiding);
-  stageNothing(pipeline, size);
+  attachEmptyScenes(pipeline, size);
   const auto prerolls = [&] {
     return gst_element_get_state(pipeline.get(), nullptr, nullptr, 300 * GST_SECOND) ==
            GST_STATE_CHANGE_SUCCESS;
@@ -152,7 +152,7 @@ class Source {
   /// None if the pool has run dry.
   BufferPtr next() {
     if (supply_ == Supply::WrappedMemory)
-      return blankBuffer(kGrayStage);
+      return blankBuffer(kGrayCanvas);
     GstBuffer* buffer = nullptr;
     GstBufferPoolAcquireParams now{};
     now.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT;
@@ -166,7 +166,7 @@ class Source {
   }
 
  private:
-  static constexpr guint kBytes = kStage.width * kStage.height;
+  static constexpr guint kBytes = kCanvas.width * kCanvas.height;
 
   Supply supply_;
   ObjectPtr<GstBufferPool> pool_;
@@ -177,7 +177,7 @@ class Source {
 std::vector<bool> lent(const std::string& line, Supply supply, bool live) {
   static const GQuark mark = g_quark_from_static_string("source's own");
   Source source(supply);
-  Harness harness(line, kGrayStage);
+  Harness harness(line, kGrayCanvas);
   gst_harness_set_live(harness.get(), live);
   for (int frame = 0; frame < kFrames; ++frame) {
     BufferPtr buffer = source.next();

@@ -48,16 +48,16 @@ TEST(Names, NeitherCaseNorNormalFormMatters) {
 
 TEST(Names, ChooseWhatIsDrawn) {
   for (const char* choice : {"names=\"ZOE\u0308 STRAUSS\"", "spare-names=bo"}) {
-    Harness harness(std::string("spotoverlay draw-labels=false ") + choice, kGrayStage);
+    Harness harness(std::string("spotoverlay draw-labels=false ") + choice, kGrayCanvas);
     offer(harness, {"Bo", "Zoë Strauß"});
-    ASSERT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_OK) << harness.error();
+    ASSERT_EQ(harness.push(blankBuffer(kGrayCanvas), kTwoPeople), GST_FLOW_OK) << harness.error();
     EXPECT_GT(iou(painted(harness.pull()), Box{40, 100, 40, 40}), 0.7) << choice;
   }
 }
 
 TEST(Names, ACaptionThatCanNeverBeFilledInIsWarnedOf) {
-  Harness harness("spotoverlay caption={name}", kGrayStage);
-  harness.push(blankBuffer(kGrayStage), sceneWith({}));
+  Harness harness("spotoverlay caption={name}", kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas), sceneWith({}));
   EXPECT_THAT(harness.warnings(), testing::ElementsAre(HasSubstr("spotidentify")));
 }
 
@@ -71,29 +71,29 @@ TEST(Names, AClickOnABodyTellsWhoseItIs) {
   Scene scene = kTwoPeople;
   scene.objects.push_back({{200, 90, 80, 140}, "person"});
   scene.objects[1].parent = 2;
-  Harness harness("spotclick", kGrayStage);
-  harness.push(blankBuffer(kGrayStage), scene);
+  Harness harness("spotclick", kGrayCanvas);
+  harness.push(blankBuffer(kGrayCanvas), scene);
   gst_harness_push_upstream_event(harness.get(), gst_navigation_event_new_mouse_button_press(
                                                      1, 240, 200, GST_NAVIGATION_MODIFIER_NONE));
   EXPECT_EQ(whoIn(harness.messages("spot-click").at(0)), "12 Bo");
 }
 
 TEST(Names, StayWithATrackUntilItIsLost) {
-  Harness harness("spottrack", kGrayStage);
+  Harness harness("spottrack", kGrayCanvas);
   for (int frame = 0; frame < 5; ++frame)
-    EXPECT_EQ(harness.analyse(blankBuffer(kGrayStage), kTwoPeople).objects.at(1).name, "Bo");
+    EXPECT_EQ(harness.analyse(blankBuffer(kGrayCanvas), kTwoPeople).objects.at(1).name, "Bo");
   EXPECT_EQ(whoIn(harness.messages("spot-track").at(1)), "12 Bo");
   Object last;
   for (int frame = 0; frame < 25; ++frame)
-    last = harness.analyse(blankBuffer(kGrayStage), sceneWith({})).objects.at(1);
+    last = harness.analyse(blankBuffer(kGrayCanvas), sceneWith({})).objects.at(1);
   EXPECT_EQ(last.state, ObjectState::Lost);
   EXPECT_FALSE(isIdentified(last));
 }
 
 TEST(Names, GoFromAPhotographToTheBusAndTheExport) {
   const Scratch scratch;
-  const std::string caps = videoCaps(kStage);
-  const OwnedFrame frame = staged(kStage, {{100, 60, 120, 120}});
+  const std::string caps = videoCaps(kCanvas);
+  const OwnedFrame frame = staged(kCanvas, {{100, 60, 120, 120}});
   Harness encoder("videoconvert ! pngenc", caps);
   encoder.push(toBuffer(frame));
   scratch.write("Zoë.png", textOf(encoder.pull().get()));
@@ -123,8 +123,8 @@ TEST(Names, OfSeveralFilesAddUp) {
     return "spotimport location=" + test::quoted(scratch.write(name, line)) + " ! ";
   };
   const std::string files = importing("Zoë") + importing("Bo");
-  Harness harness(files + "spotexport names=ZOË,bo spare-names=Bo", kGrayStage);
-  ASSERT_EQ(harness.push(blankBuffer(kGrayStage)), GST_FLOW_OK) << harness.error();
+  Harness harness(files + "spotexport names=ZOË,bo spare-names=Bo", kGrayCanvas);
+  ASSERT_EQ(harness.push(blankBuffer(kGrayCanvas)), GST_FLOW_OK) << harness.error();
   EXPECT_THAT(textOf(harness.pull().get()), AllOf(HasSubstr("Zoë"), testing::Not(HasSubstr("Bo"))));
 
   Pipeline mistyped("videotestsrc num-buffers=1 ! " + files +
@@ -136,26 +136,26 @@ TEST(Names, OfSeveralFilesAddUp) {
 class Selecting : public testing::TestWithParam<std::string> {};
 
 TEST_P(Selecting, AnUnknownNameIsAnErrorThatListsTheKnown) {
-  Harness harness(GetParam() + " spare-names=Bo,Zoe", kGrayStage);
+  Harness harness(GetParam() + " spare-names=Bo,Zoe", kGrayCanvas);
   offer(harness, {"Zoë"});
   offer(harness, {"Bo", "Zoë"});
-  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_ERROR);
+  EXPECT_EQ(harness.push(blankBuffer(kGrayCanvas), kTwoPeople), GST_FLOW_ERROR);
   EXPECT_THAT(harness.error(), AllOf(HasSubstr("spare-names: "), HasSubstr("called \"Zoe\"."),
                                      HasSubstr("are \"Bo\", \"Zoë\".")));
 }
 
 TEST_P(Selecting, NamesThatNothingGivesAreAnError) {
-  Harness harness(GetParam() + " names=Bo", kGrayStage);
-  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_ERROR);
+  Harness harness(GetParam() + " names=Bo", kGrayCanvas);
+  EXPECT_EQ(harness.push(blankBuffer(kGrayCanvas), kTwoPeople), GST_FLOW_ERROR);
   EXPECT_THAT(harness.error(), HasSubstr("names: nothing upstream gives names"));
 }
 
 TEST_P(Selecting, AnUnknownNameSetWhilePlayingIsPutBack) {
-  Harness harness(GetParam() + " names=Bo", kGrayStage);
+  Harness harness(GetParam() + " names=Bo", kGrayCanvas);
   offer(harness, {"Bo"});
-  ASSERT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_OK) << harness.error();
+  ASSERT_EQ(harness.push(blankBuffer(kGrayCanvas), kTwoPeople), GST_FLOW_OK) << harness.error();
   harness.set(GetParam().c_str(), "names", "Bob");
-  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), kTwoPeople), GST_FLOW_ERROR);
+  EXPECT_EQ(harness.push(blankBuffer(kGrayCanvas), kTwoPeople), GST_FLOW_ERROR);
   g_autofree char* names = nullptr;
   g_object_get(harness.element(GetParam().c_str()), "names", &names, nullptr);
   EXPECT_STREQ(names, "Bo");

@@ -18,12 +18,12 @@ const std::string kSquareSvg =
     R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><rect width="4" height="2" fill="#fff"/></svg>)";
 
 BufferPtr through(Harness& harness, const Scene& scene) {
-  EXPECT_EQ(harness.push(blankBuffer(kGrayStage), scene), GST_FLOW_OK) << harness.error();
+  EXPECT_EQ(harness.push(blankBuffer(kGrayCanvas), scene), GST_FLOW_OK) << harness.error();
   return harness.pull();
 }
 
 Box paintedBy(const std::string& line, const Scene& scene = kOneFace) {
-  Harness harness(line, kGrayStage);
+  Harness harness(line, kGrayCanvas);
   return painted(through(harness, scene));
 }
 
@@ -41,7 +41,7 @@ bool hasFeature(GstElement* sink) {
 }
 
 TEST(SpotOverlay, DrawsTheSameColorInEveryFormat) {
-  Harness harness("spotoverlay", kGrayStage);
+  Harness harness("spotoverlay", kGrayCanvas);
   const CapsPtr caps(
       gst_pad_get_pad_template_caps(GST_PAD(harness.element("spotoverlay")->sinkpads->data)));
   const GValue* formats = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
@@ -56,16 +56,16 @@ TEST(SpotOverlay, DrawsTheSameColorInEveryFormat) {
     SCOPED_TRACE(format);
     const bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(
         gst_video_format_get_info(gst_video_format_from_string(format.c_str())));
-    Pipeline pipeline(stageSource("pattern=black", videoCaps(kStage, format.c_str()) +
-                                                       (yuv ? ",colorimetry=bt709" : "")) +
+    Pipeline pipeline(canvasSource("pattern=black", videoCaps(kCanvas, format.c_str()) +
+                                                        (yuv ? ",colorimetry=bt709" : "")) +
                       rest);
-    stage(pipeline, [](int) { return kOneFace; });
+    attachScenes(pipeline, [](int) { return kOneFace; });
     pipeline.play();
     const SamplePtr sample = pipeline.pull("out");
     ASSERT_TRUE(sample) << pipeline.error();
     for (int channel = 0; channel < 3; ++channel) {
       const auto at = [&](int x) {
-        return byteAt(gst_sample_get_buffer(sample.get()), 4 * (110 * kStage.width + x) + channel);
+        return byteAt(gst_sample_get_buffer(sample.get()), 4 * (110 * kCanvas.width + x) + channel);
       };
       EXPECT_NEAR(at(130), format.starts_with("GRAY") ? 133 : 200 - 80 * channel, 4);
       EXPECT_EQ(at(90), at(0));
@@ -75,13 +75,13 @@ TEST(SpotOverlay, DrawsTheSameColorInEveryFormat) {
 
 /// The luma in the middle of kOneFace, after `line` has drawn on a 10-bit frame of plain `luma`.
 int drawnLuma(const std::string& line, const std::string& colorimetry, guint16 luma) {
-  const std::string caps = videoCaps(kStage, "I420_10LE") + ",colorimetry=" + colorimetry;
+  const std::string caps = videoCaps(kCanvas, "I420_10LE") + ",colorimetry=" + colorimetry;
   BufferPtr frame = blankBuffer(caps);
-  const std::vector<guint16> plane(size_t(kStage.width) * kStage.height, luma);
+  const std::vector<guint16> plane(size_t(kCanvas.width) * kCanvas.height, luma);
   gst_buffer_fill(frame.get(), 0, plane.data(), sizeof luma * plane.size());
   Harness harness(line, caps);
   EXPECT_EQ(harness.push(std::move(frame), kOneFace), GST_FLOW_OK) << harness.error();
-  gst_buffer_extract(harness.pull().get(), sizeof luma * (110 * kStage.width + 130), &luma,
+  gst_buffer_extract(harness.pull().get(), sizeof luma * (110 * kCanvas.width + 130), &luma,
                      sizeof luma);
   return luma;
 }
@@ -111,8 +111,8 @@ TEST(SpotOverlay, WithNothingToDrawPassesTheSameMemory) {
   scene.objects[0].state = ObjectState::Tentative;
   for (const char* line : {"spotoverlay", "spoteffect effect=light dim=1",
                            "spoteffect hold=0 spare-ids=1", "spotclick"}) {
-    Harness harness(line, kGrayStage);
-    const BufferPtr shared = blankBuffer(kGrayStage);
+    Harness harness(line, kGrayCanvas);
+    const BufferPtr shared = blankBuffer(kGrayCanvas);
     harness.push(BufferPtr(gst_buffer_copy(shared.get())), scene);
     EXPECT_EQ(gst_buffer_peek_memory(harness.pull().get(), 0),
               gst_buffer_peek_memory(shared.get(), 0))
@@ -121,8 +121,8 @@ TEST(SpotOverlay, WithNothingToDrawPassesTheSameMemory) {
 }
 
 TEST(SpotOverlay, NeverDrawsOnPixelsThatAnotherBranchShares) {
-  Harness harness("spotoverlay", kGrayStage);
-  const BufferPtr shared = blankBuffer(kGrayStage);
+  Harness harness("spotoverlay", kGrayCanvas);
+  const BufferPtr shared = blankBuffer(kGrayCanvas);
   harness.push(BufferPtr(gst_buffer_copy(shared.get())), kOneFace);
   EXPECT_FALSE(painted(harness.pull()).empty());
   EXPECT_TRUE(painted(shared).empty());
@@ -130,7 +130,7 @@ TEST(SpotOverlay, NeverDrawsOnPixelsThatAnotherBranchShares) {
 
 // https://github.com/norihiro/obs-face-tracker/issues/170
 TEST(SpotOverlay, StaysOnTheChosenIdAndMovesWhenTold) {
-  Harness harness("spotoverlay draw-labels=false ids=2", kGrayStage);
+  Harness harness("spotoverlay draw-labels=false ids=2", kGrayCanvas);
   const auto crossing = [](int x) {
     return sceneWith({faceAt({float(x), 50, 40, 40}, 1), faceAt({float(200 - x), 60, 40, 40}, 2)});
   };
@@ -141,7 +141,7 @@ TEST(SpotOverlay, StaysOnTheChosenIdAndMovesWhenTold) {
 }
 
 TEST(SpotOverlay, WarnsOfBoxesForAnotherFrameSizeAndDrawsNone) {
-  Harness harness("spotoverlay", kGrayStage);
+  Harness harness("spotoverlay", kGrayCanvas);
   Scene scene = kOneFace;
   scene.size = {640, 480};
   for (int frame = 0; frame < 2; ++frame)
@@ -154,7 +154,7 @@ TEST(SpotOverlay, ACaptionIsTextInAnyScriptAndNeverMarkup) {
     Scene scene = kOneFace;
     scene.objects[0].label = label;
     const Box box = paintedBy(kBare + "caption={label} caption-background=0", scene);
-    EXPECT_EQ(intersection(box, Box::of(kStage).grown(-8, -8)), box) << label;
+    EXPECT_EQ(intersection(box, Box::of(kCanvas).grown(-8, -8)), box) << label;
     return box.width;
   };
   EXPECT_GT(widthOf("<b>i</b>"), 4 * widthOf("i"));
@@ -198,10 +198,10 @@ TEST(SpotOverlay, AttachesToASinkThatComposites) {
   const std::string overlays = " ! spotoverlay caption=Ada ! queue ! spotoverlay draw-boxes=false";
   std::array<BufferPtr, 2> frames;
   for (const bool composites : {false, true}) {
-    Pipeline pipeline(stageSource("pattern=black num-buffers=1", videoCaps(kStage, "BGRx")) +
+    Pipeline pipeline(canvasSource("pattern=black num-buffers=1", videoCaps(kCanvas, "BGRx")) +
                       overlays +
                       (composites ? " ! fakevideosink name=out" : " ! fakesink name=out"));
-    stage(pipeline, [](int) { return kOneFace; });
+    attachScenes(pipeline, [](int) { return kOneFace; });
     pipeline.onBuffer(
         "out", [&](GstBuffer* buffer) { frames[composites].reset(gst_buffer_copy_deep(buffer)); });
     ASSERT_TRUE(pipeline.run()) << pipeline.error();
@@ -211,7 +211,7 @@ TEST(SpotOverlay, AttachesToASinkThatComposites) {
 }
 
 TEST(SpotOverlay, TheCompositionLooksLikeTheBlend) {
-  const std::string caps = videoCaps(kStage, "RGB");
+  const std::string caps = videoCaps(kCanvas, "RGB");
   Harness blending("spotoverlay caption=Ada", caps);
   Harness attaching(
       "spotoverlay ! capsfilter "
@@ -223,10 +223,10 @@ TEST(SpotOverlay, TheCompositionLooksLikeTheBlend) {
   const BufferPtr blended = blending.pull();
   const BufferPtr attached = attaching.pull();
   ASSERT_TRUE(attached) << attaching.error();
-  EXPECT_EQ(byteAt(attached.get(), 3 * (81 * kStage.width + 130)), 0);
+  EXPECT_EQ(byteAt(attached.get(), 3 * (81 * kCanvas.width + 130)), 0);
 
   GstVideoInfo info;
-  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGB, kStage.width, kStage.height);
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGB, kCanvas.width, kCanvas.height);
   GstVideoFrame frame;
   ASSERT_TRUE(gst_video_frame_map(&frame, &info, attached.get(), GST_MAP_READWRITE));
   ASSERT_TRUE(compositionOf(attached.get()));
@@ -237,7 +237,7 @@ TEST(SpotOverlay, TheCompositionLooksLikeTheBlend) {
 }
 
 TEST(SpotOverlay, FollowsDownstreamWhenItStartsToComposite) {
-  Harness harness("spotoverlay", kGrayStage);
+  Harness harness("spotoverlay", kGrayCanvas);
   EXPECT_FALSE(compositionOf(through(harness, kOneFace).get()));
   gst_harness_add_propose_allocation_meta(harness.get(),
                                           GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, nullptr);
@@ -250,8 +250,8 @@ TEST(SpotOverlay, FollowsDownstreamWhenItStartsToComposite) {
 }
 
 TEST(SpotOverlay, DrawsWithinTheCropOfAFrame) {
-  Harness harness("spotoverlay draw-labels=false", kGrayStage);
-  BufferPtr buffer = blankBuffer(kGrayStage);
+  Harness harness("spotoverlay draw-labels=false", kGrayCanvas);
+  BufferPtr buffer = blankBuffer(kGrayCanvas);
   GstVideoCropMeta* crop = gst_buffer_add_video_crop_meta(buffer.get());
   crop->x = 30;
   crop->y = 20;

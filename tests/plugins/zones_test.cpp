@@ -34,12 +34,12 @@ std::string field(const GstStructure* message, const char* name) {
 
 class Floor : public Harness {
  public:
-  explicit Floor(const std::string& line) : Harness(line, kGrayStage) {}
+  explicit Floor(const std::string& line) : Harness(line, kGrayCanvas) {}
 
   BufferPtr show(const std::vector<Object>& objects, int frames = 1) {
     BufferPtr last;
     for (int frame = 0; frame < frames; ++frame) {
-      push(blankBuffer(kGrayStage), sceneWith(objects));
+      push(blankBuffer(kGrayCanvas), sceneWith(objects));
       last = pull();
     }
     return last;
@@ -197,7 +197,7 @@ TEST(Zones, ABreakInThePictureEmptiesTheZonesAndKeepsTheTotals) {
     Floor floor(kDoor + "lines=gate:160,220,160,100");
     floor.walk({120, 180});
     gap(floor, 1s);
-    floor.setCaps(videoCaps(kStage, "GRAY8", 30));
+    floor.setCaps(videoCaps(kCanvas, "GRAY8", 30));
     EXPECT_THAT(floor.events(), ElementsAre("enter 1", "cross 1"));
     interrupt(floor);
     EXPECT_EQ(floor.events().back(), "leave 1");
@@ -214,8 +214,8 @@ TEST(Zones, NobodyCrossesALineByACutMissingFramesOrANewSize) {
   floor.walk({120});
   Scene cut = sceneWith({walker({200, 200})});
   cut.cut = true;
-  floor.push(blankBuffer(kGrayStage), cut);
-  BufferPtr late = blankBuffer(kGrayStage);
+  floor.push(blankBuffer(kGrayCanvas), cut);
+  BufferPtr late = blankBuffer(kGrayCanvas);
   late->pts = 60 * GST_SECOND;
   floor.push(std::move(late), sceneWith({walker({120, 200})}));
   Scene wider = sceneWith({walker({200, 200})});
@@ -258,7 +258,7 @@ TEST(Zones, RefusesAMalformedZoneOrLineByName) {
       {"lines=a:0,0,9,9 ! spotzones lines=a:0,0,9,9", "called \"a\" too"},
   };
   for (const auto& [settings, cause] : cases) {
-    Pipeline pipeline(stageSource("num-buffers=1") + " ! spotzones " + settings + " ! fakesink");
+    Pipeline pipeline(canvasSource("num-buffers=1") + " ! spotzones " + settings + " ! fakesink");
     EXPECT_FALSE(pipeline.run());
     EXPECT_THAT(pipeline.error(), HasSubstr(cause));
   }
@@ -306,10 +306,10 @@ TEST(Zones, TheMetaIsSerializedAndKeepsALinesSidesInAMirror) {
 TEST(Zones, AreDrawnWithAnArrowToALinesInnerSideAndTheirCounts) {
   const std::string overlay = "! spotoverlay draw-boxes=false draw-labels=false ";
   const auto level = [](const BufferPtr& frame, int x, int y) {
-    return byteAt(frame.get(), y * kStage.width + x);
+    return byteAt(frame.get(), y * kCanvas.width + x);
   };
   const auto above = [](const BufferPtr& frame) {
-    return textOf(frame.get()).substr(0, 97 * kStage.width);
+    return textOf(frame.get()).substr(0, 97 * kCanvas.width);
   };
   Floor gate(kGate + overlay);
   const BufferPtr before = gate.show({walker({120, 200})});
@@ -345,10 +345,10 @@ TEST(Zones, AreExportedInAFileThatStillOpens) {
   const Scratch scratch;
   Harness replay("spotimport location=" + scratch.write("tracks", file += line) + " ! " + kDoor +
                      "lines=gate:160,220,160,100 ! spotexport",
-                 kGrayStage);
+                 kGrayCanvas);
   std::string again;
   for (int frame = 0; frame < 2; ++frame) {
-    replay.push(blankBuffer(kGrayStage));
+    replay.push(blankBuffer(kGrayCanvas));
     again += textOf(replay.pull().get());
   }
   EXPECT_EQ(again, file);
@@ -356,7 +356,7 @@ TEST(Zones, AreExportedInAFileThatStillOpens) {
 
 TEST(Zones, TheLastEventsOfAStreamEmptyTheZones) {
   Floor floor(kDoor + "! spotexport events=true");
-  floor.push(blankBuffer(kGrayStage), sceneWith({walker({150, 200})}));
+  floor.push(blankBuffer(kGrayCanvas), sceneWith({walker({150, 200})}));
   floor.end();
   Lines lines;
   while (const BufferPtr line = floor.pull())

@@ -35,14 +35,10 @@ template <int kStep>
 void transposePatches(const std::uint16_t* const* patches, Size size, std::uint16_t* out) {
   // Each row's overrun is overwritten by the next.
   for (int y = 0; y < size.height; ++y)
-    for (int x = 0; x < size.width; x += kLanes) {
-      const int at = Tile::offsetOf(x, y, kStep);
-      const auto load = [&](int lane) HWY_ATTR {
-        const std::uint16_t* row = patches[lane] + at;
-        return kStep == 1 ? hn::LoadU(dw, row) : loadAlternating(row, row + Tile::kPitch / 2);
-      };
-      transpose(load, size.width - x, out + (y * size.width + x) * kLanes);
-    }
+    for (int first = 0; first < size.width; first += 8 * kStep)
+      for (int x = first; x < first + kStep; ++x)
+        transposeEight(patches, Tile::offsetOf(x, y, kStep), out + (y * size.width + x) * kLanes,
+                       kStep * kLanes);
 }
 
 /// Takes up to a vector of the windows that wait for `stage` or later ones. Those that are further
@@ -62,7 +58,7 @@ inline void runBatch(Sieve& sieve, Backlog& backlog, int stage, bool last) {
   HWY_ALIGN float norms[kWideLength] = {};
   for (int lane = 0; lane < count; ++lane)
     norms[wideIndexOf(lane)] = members[lane].norm;
-  std::uint16_t* batch = sieve.batch.reserve(size_t(program.patchLength() + 8) * kLanes);
+  std::uint16_t* batch = sieve.batch.reserve(size_t(program.patchLength() + 16) * kLanes);
   for (int plane = 0; plane < program.planes(); ++plane) {
     const std::uint16_t* patches[kLanes];
     for (int lane = 0; lane < kLanes; ++lane)

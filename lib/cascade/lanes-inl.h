@@ -122,32 +122,6 @@ HWY_INLINE Words lookUp(const std::uint8_t* table, Words indices) {
   return hn::BitCast(dw, hn::TableLookupBytes(hn::LoadDup128(db, table), hn::BitCast(db, indices)));
 }
 
-/// Half a vector from each, taken in turns.
-HWY_INLINE Words loadAlternating(const std::uint16_t* even, const std::uint16_t* odd) {
-  const hn::Half<decltype(dw)> half;
-  return hn::BitCast(dw, hn::Or(hn::PromoteTo(du, hn::LoadU(half, even)),
-                                hn::ShiftLeft<16>(hn::PromoteTo(du, hn::LoadU(half, odd)))));
-}
-
-inline constexpr int kBlocks = kLanes / 8;
-
-/// Transposes a square of 128-bit blocks.
-template <typename V>
-HWY_INLINE void transposeBlocks(V (&v)[kBlocks]) {
-  if constexpr (kBlocks >= 2)
-    for (int i = 0; i < kBlocks / 2; ++i) {
-      const V lower = hn::ConcatLowerLower(dw, v[i + kBlocks / 2], v[i]);
-      v[i + kBlocks / 2] = hn::ConcatUpperUpper(dw, v[i + kBlocks / 2], v[i]);
-      v[i] = lower;
-    }
-  if constexpr (kBlocks == 4)
-    for (int i = 0; i < kBlocks; i += 2) {
-      const V even = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(v[i + 1]), v[i]);
-      v[i + 1] = hn::OddEvenBlocks(v[i + 1], hn::SwapAdjacentBlocks(v[i]));
-      v[i] = even;
-    }
-}
-
 /// Transposes the eight by eight words in each block, by three perfect shuffles.
 HWY_INLINE void transposeWithinBlocks(Words (&v)[8]) {
   for (int round = 0; round < 3; ++round) {
@@ -161,28 +135,18 @@ HWY_INLINE void transposeWithinBlocks(Words (&v)[8]) {
   }
 }
 
-/// Makes the vector `load(lane)` that lane of the vectors at `out`. Writes at least the first
-/// `count` of them, in eights.
-template <typename Load>
-HWY_INLINE void transpose(const Load& load, int count, std::uint16_t* HWY_RESTRICT out) {
-  Words square[8][kBlocks];
+/// Makes the eight words at `offset` from `rows[lane]` that lane of eight vectors, which are
+/// `stride` words apart.
+HWY_INLINE void transposeEight(const std::uint16_t* const* rows, std::ptrdiff_t offset,
+                               std::uint16_t* HWY_RESTRICT out, int stride) {
+  Words v[8];
   HWY_UNROLL(8)
-  for (int i = 0; i < 8; ++i) {
-    for (int block = 0; block < kBlocks; ++block)
-      square[i][block] = load(8 * block + i);
-    transposeBlocks(square[i]);
-  }
-  HWY_UNROLL(4)
-  for (int block = 0; block < kBlocks; ++block) {
-    if (8 * block >= count)
-      break;
-    Words v[8];
-    for (int i = 0; i < 8; ++i)
-      v[i] = square[i][block];
-    transposeWithinBlocks(v);
-    for (int i = 0; i < 8; ++i)
-      hn::Store(v[i], dw, out + (8 * block + i) * kLanes);
-  }
+  for (int i = 0; i < 8; ++i)
+    v[i] = loadBlocks(dw, [&](int block) { return rows[8 * block + i] + offset; });
+  transposeWithinBlocks(v);
+  HWY_UNROLL(8)
+  for (int i = 0; i < 8; ++i)
+    hn::Store(v[i], dw, out + i * stride);
 }
 
 /// The sum of the lanes before each, plus `carry`, which then gains the sum of all.

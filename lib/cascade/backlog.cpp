@@ -10,17 +10,38 @@ constexpr int kMostParkedWords = 1 << 20;
 /// Rows are copied in runs of this many corners.
 constexpr int kRun = 16;
 
+int stagesOf(const ScanJob& job) {
+  const int all = job.cascade->stageCount();
+  return job.stages > 0 ? std::min(job.stages, all) : all;
+}
+
 }  // namespace
 
-void Backlog::reset(const Program& program, int stages, int step) {
-  program_ = &program;
-  step_ = step;
-  waiting_.resize(stages);
+void Backlog::reset(const ScanJob& job) {
+  program_ = &job.cascade->program();
+  step_ = job.level.step;
+  leastDeviation_ = job.leastDeviation;
+  waiting_.resize(stagesOf(job));
   for (std::vector<Candidate>& waiting : waiting_)
     waiting.clear();
   parkedLength_ = 0;
-  placeWidth_ = ((program.corners.width + step - 1) / step + kRun - 1) / kRun * kRun;
+  placeWidth_ = ((program_->corners.width + step_ - 1) / step_ + kRun - 1) / kRun * kRun;
   freePlaces_.clear();
+}
+
+bool Backlog::isFor(const ScanJob& job) const {
+  return program_ == &job.cascade->program() && stages() == stagesOf(job) &&
+         step_ == job.level.step && leastDeviation_ == job.leastDeviation;
+}
+
+void Backlog::take(int stage, size_t most, std::vector<Candidate>& taken) {
+  taken.clear();
+  for (; stage < stages() && taken.size() < most; ++stage) {
+    std::vector<Candidate>& waiting = waiting_[stage];
+    const size_t count = std::min(waiting.size(), most - taken.size());
+    taken.insert(taken.end(), waiting.end() - std::ptrdiff_t(count), waiting.end());
+    waiting.resize(waiting.size() - count);
+  }
 }
 
 int Backlog::size() const {

@@ -6,21 +6,22 @@
 
 #include "cascade/buffer.h"
 #include "cascade/program.h"
+#include "cascade/scanner.h"
 #include "cascade/tile.h"
 
 namespace spot::cascade {
 
-/// A window that has passed the first stage.
+/// A window that has passed the screen of the first stage.
 struct Candidate {
   int job = 0;
   int x = 0;
   int y = 0;
-  /// Whether OpenCV would have skipped it depends on windows to the left of its vector.
+  /// Whether OpenCV would have skipped it is yet to be found out.
   bool unsure = false;
   bool parked = false;
-  int corner = 0;  ///< Of its patch: in the tile, or in its backlog once it is parked.
-  float norm = 0;
-  float margin = 0;  ///< Once it has passed all.
+  std::int16_t deviation = 0;  ///< As the screen has it.
+  int corner = 0;              ///< Of its patch: in the tile, or in its backlog once it is parked.
+  float margin = 0;            ///< Once it has passed all.
 };
 
 /// Windows of one cascade and step that were left nearly alone in their vectors. Each waits until
@@ -28,16 +29,20 @@ struct Candidate {
 /// parked: their patches are copied, side by side, into rows that are laid out as a tile's.
 class Backlog {
  public:
-  void reset(const Program& program, int stages, int step);
-  bool isFor(const Program& program, int stages, int step) const {
-    return program_ == &program && this->stages() == stages && step_ == step;
-  }
+  void reset(const ScanJob& job);
+  /// All the levels of a cascade at one step fill the same vectors.
+  bool isFor(const ScanJob& job) const;
 
   const Program& program() const { return *program_; }
   int stages() const { return int(waiting_.size()); }
+  /// The stages before this are screened. A window that waits for it has yet to pass them exactly.
+  int firstExactStage() const { return std::min(program_->screenedStages, stages() - 1); }
+  float leastDeviation() const { return leastDeviation_; }
   int step() const { return step_; }
   std::vector<Candidate>& waitingFor(int stage) { return waiting_[stage]; }
   int size() const;
+  /// Replaces `taken` with up to `most` of those that wait for `stage`, or else for later ones.
+  void take(int stage, size_t most, std::vector<Candidate>& taken);
 
   /// Makes all independent of the tile. False if they are too many and too large for that.
   bool park(const Tile& tile);
@@ -51,7 +56,7 @@ class Backlog {
   const std::uint16_t* patchOf(const Candidate& candidate, const Tile& tile, bool tilted) const {
     if (candidate.parked)
       return parked_.data() + candidate.corner + (tilted ? planeLength() : 0);
-    return tile.sums() + candidate.corner + (tilted ? Tile::kTilted : 0);
+    return tile.patchAt(candidate.corner, tilted);
   }
 
  private:
@@ -60,6 +65,7 @@ class Backlog {
 
   const Program* program_ = nullptr;
   int step_ = 1;
+  float leastDeviation_ = 0;
   std::vector<std::vector<Candidate>> waiting_;
   Buffer<std::uint16_t> parked_;
   int parkedLength_ = 0;

@@ -13,6 +13,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace spot::cascade::HWY_NAMESPACE {
 
+/// The words from one corner of a batch to the next.
+inline constexpr int kBatchPitch = std::max(kLanes, kBatchUnit);
+inline constexpr int kBatchSpread = kBatchPitch / kBatchUnit;
+
+/// The same pointer, about which the compiler then knows nothing.
+template <typename T>
+HWY_INLINE T* opaque(T* pointer) {
+  asm volatile("" : "+r"(pointer));
+  return pointer;
+}
+
 /// Reads the corners of a node, whose offsets are to be multiplied by kSpread.
 template <int kSpread>
 struct Corners {
@@ -39,27 +50,31 @@ HWY_INLINE Words doubled(Words v) { return hn::Add(v, v); }
 template <int kSpread, int kCount>
 HWY_INLINE void sumPiece(const Node& node, const std::uint16_t* const (&windows)[kCount],
                          Words (&values)[kCount]) {
+  const auto sumEach = [&](const auto& sum) HWY_ATTR {
+    // Else GCC loads the corners that all shapes have before it branches, and runs out of
+    // registers.
+    const Node& own = *opaque(&node);
+    HWY_UNROLL(4)
+    for (int k = 0; k < kCount; ++k)
+      values[k] = sum(Corners<kSpread>{windows[k], own});
+  };
   if (node.shape == Shape::TwoBoxes) {
-    for (int k = 0; k < kCount; ++k) {
-      const Corners<kSpread> c{windows[k], node};
-      values[k] = hn::Add(c.box(0), hn::Mul(c.box(4), broadcastWord(node.factor)));
-    }
+    sumEach([&](const Corners<kSpread>& c) HWY_ATTR {
+      return hn::Add(c.box(0), hn::Mul(c.box(4), broadcastWord(node.factor)));
+    });
   } else if (node.shape == Shape::TwoBands) {
-    for (int k = 0; k < kCount; ++k) {
-      const Corners<kSpread> c{windows[k], node};
-      values[k] = hn::Add(c.box(0), doubled(hn::Sub(c[4], c[5])));
-    }
+    sumEach([&](const Corners<kSpread>& c)
+                HWY_ATTR { return hn::Add(c.box(0), doubled(hn::Sub(c[4], c[5]))); });
   } else {
-    for (int k = 0; k < kCount; ++k) {
-      const Corners<kSpread> c{windows[k], node};
+    sumEach([&](const Corners<kSpread>& c) HWY_ATTR {
       const Words inner = hn::Sub(doubled(c[8]), hn::Add(c.pair(4), c.pair(6)));
-      values[k] = hn::Mul(hn::Add(hn::Add(c.pair(0), c.pair(2)), doubled(inner)),
-                          broadcastWord(node.factor));
-    }
+      return hn::Mul(hn::Add(hn::Add(c.pair(0), c.pair(2)), doubled(inner)),
+                     broadcastWord(node.factor));
+    });
   }
 }
 
-/// Times 2^16, which the norms take back.
+/// Each signed word, times 2^16.
 HWY_INLINE Halves<Floats> toFloats(Words values) {
   const Halves<Ints> wide = widenHigh(values);
   return {hn::ConvertTo(df, wide.even), hn::ConvertTo(df, wide.odd)};
@@ -69,83 +84,38 @@ HWY_INLINE Halves<Floats> operator+(const Halves<Floats>& a, const Halves<Floats
   return {hn::Add(a.even, b.even), hn::Add(a.odd, b.odd)};
 }
 
-/// Adds up pieces as far as the end of their term, and returns the last.
-template <int kSpread, int kCount>
-HWY_INLINE const Node* sumTerm(const Node* piece, const std::uint16_t* const (&windows)[kCount],
-                               Halves<Floats> (&values)[kCount]) {
-  for (Halves<Floats>& value : values)
-    value = {hn::Zero(df), hn::Zero(df)};
-  for (;; ++piece) {
-    Words words[kCount];
-    sumPiece<kSpread>(*piece, windows, words);
-    HWY_UNROLL(4)
-    for (int k = 0; k < kCount; ++k)
-      values[k] = values[k] + toFloats(words[k]);
-    if (piece->endsTerm)
-      return piece;
-  }
-}
-
-template <int kSpread>
-HWY_NOINLINE Halves<Floats> sumTerms(const Node& node, const std::uint16_t* window) {
-  Halves<Floats> total{hn::Zero(df), hn::Zero(df)};
-  for (const Node* last = &node; last < &node + node.parts;) {
-    Halves<Floats> term[1];
-    last = sumTerm<kSpread>(last + 1, {window}, term);
-    const Floats weight = hn::Set(df, last->weight);
-    total = total + Halves<Floats>{hn::Mul(term[0].even, weight), hn::Mul(term[0].odd, weight)};
-  }
-  return total;
-}
-
-template <int kSpread, bool kGeneral, int kCount>
-HWY_INLINE void haarValues(const Node& node, const std::uint16_t* const (&corners)[kCount],
-                           Halves<Floats> (&values)[kCount]) {
-  if (HWY_LIKELY(node.shape < Shape::Pieces)) {
-    Words words[kCount];
-    sumPiece<kSpread>(node, corners, words);
-    HWY_UNROLL(4)
-    for (int k = 0; k < kCount; ++k)
-      values[k] = toFloats(words[k]);
-  } else if (HWY_LIKELY(!kGeneral || node.shape == Shape::Pieces)) {
-    sumTerm<kSpread>(&node + 1, corners, values);
-  } else {
-    HWY_UNROLL(4)
-    for (int k = 0; k < kCount; ++k)
-      values[k] = sumTerms<kSpread>(node, corners[k]);
-  }
-}
-
-/// Words whose low byte is not 0 where the LBP code is among `codes`. `darker(row, column)` is the
-/// mask of the lanes in which that cell is darker than the middle one.
+/// The lanes whose LBP code is not among `codes`. `darker(row, column)` is the mask of those in
+/// which that cell is darker than the middle one.
 template <typename Darker>
-HWY_INLINE Words findCodes(const std::uint8_t* codes, const Darker& darker) {
-  alignas(16) static constexpr std::uint8_t kBits[16] = {1, 2, 4, 8, 16, 32, 64, 128};
-  const auto without = [&](Words code, std::uint16_t bit, int row, int column) HWY_ATTR {
-    return addWhere(darker(row, column), code, hn::Set(dw, std::uint16_t(-bit)));
-  };
-  const Words bit = without(without(without(hn::Set(dw, 7), 1, 1, 0), 2, 2, 0), 4, 2, 1);
-  const Words byte =
-      without(without(without(without(hn::Set(dw, 15), 1, 2, 2), 2, 1, 2), 4, 0, 2), 8, 0, 1);
-  const Words bits = hn::IfThenElse(darker(0, 0), lookUp(codes, byte), lookUp(codes + 16, byte));
-  return hn::And(bits, lookUp(kBits, bit));
+HWY_INLINE Mask lacksCode(const std::uint8_t* codes, const Darker& darker) {
+  // At odd indices only, so that the high byte of a word looks up no bit.
+  alignas(16) static constexpr std::uint8_t kBits[16] = {0, 1,  0, 2,  0, 4,  0, 8,
+                                                         0, 16, 0, 32, 0, 64, 0, 128};
+  const Words bit = numberOf({hn::FirstN(ds, kLanes), darker(1, 0), darker(2, 0), darker(2, 1)});
+  const Words byte = numberOf({darker(2, 2), darker(1, 2), darker(0, 2), darker(0, 1)});
+  const Words bits = hn::IfThenElse(hn::RebindMask(dw, darker(0, 0)), lookUp(codes + 16, byte),
+                                    lookUp(codes, byte));
+  return hn::Eq(hn::BitCast(ds, hn::And(bits, lookUp(kBits, bit))), hn::Zero(ds));
 }
 
-template <int kSpread>
-HWY_INLINE Words testCells(const Node& node, const std::uint16_t* window,
-                           const std::uint8_t* codes) {
+/// Compares the cells as lanes of `d`.
+template <int kSpread, typename D>
+HWY_INLINE Mask testCells(D d, const Node& node, const std::uint16_t* window,
+                          const std::uint8_t* codes) {
   Words lines[4][3];
   for (int row = 0; row < 4; ++row)
     Corners<kSpread>{window, node}.across(node.at[4 + row], lines[row]);
-  const auto cell = [&](int row, int column)
-                        HWY_ATTR { return hn::Sub(lines[row + 1][column], lines[row][column]); };
-  return findCodes(
-      codes, [&](int row, int column) HWY_ATTR { return hn::Lt(cell(row, column), cell(1, 1)); });
+  const auto cell = [&](int row, int column) HWY_ATTR {
+    return hn::BitCast(d, hn::Sub(lines[row + 1][column], lines[row][column]));
+  };
+  return lacksCode(codes, [&](int row, int column) HWY_ATTR {
+    return hn::RebindMask(ds, hn::Lt(cell(row, column), cell(1, 1)));
+  });
 }
 
 template <int kSpread>
-HWY_NOINLINE Words testStrips(const Node& node, const std::uint16_t* window,
-                              const std::uint8_t* codes) {
+HWY_NOINLINE Mask testStrips(const Node& node, const std::uint16_t* window,
+                             const std::uint8_t* codes) {
   Halves<Floats> cells[3][3];
   for (int row = 0; row < 3; ++row) {
     for (Halves<Floats>& cell : cells[row])
@@ -160,23 +130,30 @@ HWY_NOINLINE Words testStrips(const Node& node, const std::uint16_t* window,
         cells[row][i] = cells[row][i] + toFloats(hn::Sub(bottom[i], top[i]));
     }
   }
-  return findCodes(codes, [&](int row, int column) HWY_ATTR {
+  return lacksCode(codes, [&](int row, int column) HWY_ATTR {
     const Halves<Floats>& cell = cells[row][column];
-    const Words signs = narrowHigh(hn::BitCast(di, hn::Sub(cell.even, cells[1][1].even)),
-                                   hn::BitCast(di, hn::Sub(cell.odd, cells[1][1].odd)));
-    return hn::RebindMask(dw, hn::Lt(hn::BitCast(ds, signs), hn::Zero(ds)));
+    return negative(hn::BitCast(di, hn::Sub(cell.even, cells[1][1].even)),
+                    hn::BitCast(di, hn::Sub(cell.odd, cells[1][1].odd)));
   });
 }
 
-/// For the general case: negative where the window goes left, and 0 elsewhere.
-template <int kSpread>
-HWY_INLINE Halves<Floats> lbpValues(const Node& node, const std::uint16_t* window,
-                                    const Program& program) {
+/// Gives `use` the function from a vector's corner to the lanes that go right. Without kStrips it
+/// makes no call, for which the caller would spill its vectors.
+template <int kSpread, bool kStrips, typename Use>
+HWY_INLINE auto testLbp(const Node& node, const Program& program, const Use& use) {
   const std::uint8_t* codes = program.codes[node.factor].data();
-  const Halves<Ints> found =
-      lowBytes(node.shape == Shape::Cells ? testCells<kSpread>(node, window, codes)
-                                          : testStrips<kSpread>(node, window, codes));
-  return {hn::ConvertTo(df, hn::Neg(found.even)), hn::ConvertTo(df, hn::Neg(found.odd))};
+  const auto compareAs = [&](auto d) HWY_ATTR {
+    const Node& own = *opaque(&node);
+    return use([&](const std::uint16_t* window)
+                   HWY_ATTR { return testCells<kSpread>(d, own, window, codes); });
+  };
+  // Only signed words compare in one instruction on all processors.
+  if (HWY_LIKELY(node.shape == Shape::SmallCells))
+    return compareAs(ds);
+  if (!kStrips || node.shape == Shape::Cells)
+    return compareAs(dw);
+  return use([&](const std::uint16_t* window)
+                 HWY_ATTR { return testStrips<kSpread>(node, window, codes); });
 }
 
 }  // namespace spot::cascade::HWY_NAMESPACE

@@ -28,6 +28,8 @@ inline constexpr hn::ScalableTag<std::uint32_t> du;
 inline constexpr hn::ScalableTag<std::int32_t> di;
 inline constexpr hn::ScalableTag<float> df;
 using Words = hn::Vec<decltype(dw)>;
+using Shorts = hn::Vec<decltype(ds)>;
+using Mask = hn::Mask<decltype(ds)>;
 using Dwords = hn::Vec<decltype(du)>;
 using Ints = hn::Vec<decltype(di)>;
 using Floats = hn::Vec<decltype(df)>;
@@ -37,6 +39,7 @@ inline constexpr int kWideLanes = int(hn::MaxLanes(du));
 /// The 32-bit values of one vector of windows.
 inline constexpr int kWideLength = 2 * kWideLanes;
 static_assert(kLanes <= kMostLanes);
+inline constexpr bool kHasMaskRegisters = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 
 /// A bit for each lane.
 using LaneSet = std::uint32_t;
@@ -62,11 +65,29 @@ struct Halves {
 /// Where the value of a window is among 32-bit values that are stored even half first.
 constexpr int wideIndexOf(int lane) { return lane % 2 * kWideLanes + lane / 2; }
 
+HWY_INLINE void store(const Halves<Dwords>& values, std::uint32_t* out) {
+  hn::Store(values.even, du, out);
+  hn::Store(values.odd, du, out + kWideLanes);
+}
+
 template <typename M, typename V>
 HWY_INLINE V addWhere(M mask, V sum, V gain) {
-  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
+  if constexpr (kHasMaskRegisters)
     return hn::IfThenElse(mask, hn::Add(sum, gain), sum);
   return hn::Add(sum, hn::IfThenElseZero(mask, gain));
+}
+
+/// The number that has these binary digits, the lowest first.
+HWY_INLINE Words numberOf(const Mask (&digits)[4]) {
+  Words number = hn::Zero(dw);
+  HWY_UNROLL(4)
+  for (int i = 0; i < 4; ++i) {
+    const auto digit = hn::RebindMask(dw, digits[i]);
+    // An average shifts a digit in at the top, in one instruction.
+    number = kHasMaskRegisters ? addWhere(digit, number, hn::Set(dw, std::uint16_t(1 << i)))
+                               : hn::AverageRound(number, hn::VecFromMask(dw, digit));
+  }
+  return kHasMaskRegisters ? number : hn::ShiftRight<12>(number);
 }
 
 #if HWY_TARGET != HWY_SCALAR
@@ -79,10 +100,9 @@ HWY_INLINE Halves<Ints> widenHigh(Words words) {
   return {hn::ShiftLeft<16>(both), hn::And(both, hn::Set(di, -0x10000))};
 }
 
-/// The low byte of each word, times some power of two.
-HWY_INLINE Halves<Ints> lowBytes(Words words) {
-  const Ints both = hn::BitCast(di, words);
-  return {hn::And(both, hn::Set(di, 0xFF)), hn::And(both, hn::Set(di, 0xFF0000))};
+HWY_INLINE Halves<Dwords> widen(Words words) {
+  const Dwords both = hn::BitCast(du, words);
+  return {hn::And(both, hn::Set(du, 0xFFFF)), hn::ShiftRight<16>(both)};
 }
 
 /// The high word of each.
@@ -117,7 +137,7 @@ HWY_INLINE Words gatherPairs(const std::uint8_t* row, const std::int32_t* starts
   return hn::BitCast(dw, hn::TableLookupBytesOr0(bytes, hn::Load(db, shuffles)));
 }
 
-/// Looks each word, which must be under 16, up in 16 bytes. The high bytes are unspecified.
+/// Looks both bytes of each word, which must be under 16, up in 16 bytes.
 HWY_INLINE Words lookUp(const std::uint8_t* table, Words indices) {
   return hn::BitCast(dw, hn::TableLookupBytes(hn::LoadDup128(db, table), hn::BitCast(db, indices)));
 }
@@ -170,8 +190,8 @@ HWY_INLINE Halves<Ints> widenHigh(Words words) {
   return {hn::ShiftLeft<16>(hn::Set(di, hn::GetLane(words))), hn::Zero(di)};
 }
 
-HWY_INLINE Halves<Ints> lowBytes(Words words) {
-  return {hn::Set(di, hn::GetLane(words) & 0xFF), hn::Zero(di)};
+HWY_INLINE Halves<Dwords> widen(Words words) {
+  return {hn::Set(du, hn::GetLane(words)), hn::Zero(du)};
 }
 
 HWY_INLINE Words narrowHigh(Ints even, Ints /*odd*/) {
@@ -192,7 +212,14 @@ HWY_INLINE Words gatherPairs(const std::uint8_t* row, const std::int32_t* starts
 }
 
 HWY_INLINE Words lookUp(const std::uint8_t* table, Words indices) {
-  return hn::Set(dw, table[hn::GetLane(indices)]);
+  const int both = hn::GetLane(indices);
+  return hn::Set(dw, std::uint16_t(table[both & 0xFF] | table[both >> 8] << 8));
+}
+
+HWY_INLINE void transposeEight(const std::uint16_t* const* rows, std::ptrdiff_t offset,
+                               std::uint16_t* out, int stride) {
+  for (int i = 0; i < 8; ++i)
+    out[i * stride] = rows[0][offset + i];
 }
 
 HWY_INLINE Dwords sumsBefore(Dwords values, Dwords& carry) {
@@ -202,13 +229,19 @@ HWY_INLINE Dwords sumsBefore(Dwords values, Dwords& carry) {
 
 #endif
 
-HWY_INLINE LaneSet negativeLanes(Ints even, Ints odd) {
+HWY_INLINE LaneSet lanesOf(Mask mask) {
   std::uint8_t bytes[8] = {};
-  hn::StoreMaskBits(ds, hn::Lt(hn::BitCast(ds, narrowHigh(even, odd)), hn::Zero(ds)), bytes);
+  hn::StoreMaskBits(ds, mask, bytes);
   LaneSet lanes = 0;
   std::memcpy(&lanes, bytes, (kLanes + 7) / 8);
   return lanes;
 }
+
+HWY_INLINE Mask negative(Ints even, Ints odd) {
+  return hn::Lt(hn::BitCast(ds, narrowHigh(even, odd)), hn::Zero(ds));
+}
+
+HWY_INLINE LaneSet negativeLanes(Ints even, Ints odd) { return lanesOf(negative(even, odd)); }
 
 }  // namespace spot::cascade::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

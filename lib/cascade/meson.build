@@ -2,6 +2,7 @@ cascade_folders = [opencv_share / 'haarcascades', opencv_share / 'lbpcascades']
 
 cascade_sources = files(
   'backlog.cpp',
+  'bounds.cpp',
   'cascade.cpp',
   'grouping.cpp',
   'model.cpp',

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "cascade/model.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace spot::cascade {
 namespace {
 
@@ -28,6 +31,19 @@ std::bitset<256> mirroredCodes(const std::bitset<256>& codes) {
 }
 
 }  // namespace
+
+float Tree::outermostLeaf(int branch, Side side) const {
+  while (branch > 0)
+    branch = splits[branch].next[side];
+  return leaves[-branch];
+}
+
+double Stage::largestSum() const {
+  double total = kLeniency;
+  for (const Tree& tree : trees)
+    total += std::abs(std::ranges::max(tree.leaves, {}, [](float v) { return std::abs(v); }));
+  return total;
+}
 
 Model mirror(Model model) {
   for (Feature& feature : model.features)

@@ -15,6 +15,11 @@ namespace spot::cascade {
 inline constexpr int kLongestWindowSide = 256;
 inline constexpr int kDeepestTree = 32;
 inline constexpr int kMostStages = 1024;
+/// OpenCV lowers every stage's threshold by this.
+inline constexpr float kLeniency = 1e-5F;
+
+/// The part of a window by whose area and standard deviation Haar features are divided.
+constexpr Box normalizedPart(Size window) { return {1, 1, window.width - 2, window.height - 2}; }
 
 struct WeightedBox {
   Box box;
@@ -29,23 +34,31 @@ struct Feature {
   bool tilted = false;
 };
 
+enum Side { kLeft, kRight };
+
 /// A fork in a tree.
 struct Split {
   int feature = 0;
   float threshold = 0;     ///< Haar: a smaller value goes left.
   std::bitset<256> codes;  ///< LBP: those that go left.
-  /// Left and right: above 0 the index of a later split, else the negated index of a leaf.
+  /// By Side: above 0 the index of a later split, else the negated index of a leaf.
   std::array<int, 2> next{};
 };
 
 struct Tree {
   std::vector<Split> splits;
   std::vector<float> leaves;
+
+  /// The leaf that a window reaches from `branch`, a Split::next, if it always goes to one side.
+  float outermostLeaf(int branch, Side side) const;
 };
 
 struct Stage {
   float threshold = 0;
   std::vector<Tree> trees;
+
+  /// Above 0, and above the magnitude of any sum of its trees.
+  double largestSum() const;
 };
 
 enum class FeatureType { Haar, Lbp };

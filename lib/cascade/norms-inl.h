@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+// Haar features are divided by the area and standard deviation of normalizedPart(). A window in
+// which that deviation is too small is flat: it is rejected before the first stage.
 #if defined(SPOT_CASCADE_NORMS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SPOT_CASCADE_NORMS_INL_H
 #undef SPOT_CASCADE_NORMS_INL_H
@@ -6,128 +8,147 @@
 #define SPOT_CASCADE_NORMS_INL_H
 #endif
 
-#include <cfloat>
 #include <cmath>
 
-#include "cascade/lanes-inl.h"
+#include "cascade/exact-inl.h"
 #include "cascade/tile.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spot::cascade::HWY_NAMESPACE {
 
-/// Haar features are divided by the area and standard deviation of the window less its border.
-class Normalizer {
+/// No deviation of bytes reaches the upper limit, which still fits a word with its error.
+inline float clampedDeviation(float least) {
+  return std::fmin(std::fmax(least, kFaintestDeviation), 127.6F);
+}
+
+HWY_INLINE void accumulate(Halves<Dwords>& sums, Words words) {
+  const Halves<Dwords> wide = widen(words);
+  sums = {hn::Add(sums.even, wide.even), hn::Add(sums.odd, wide.odd)};
+}
+
+struct Flatness {
+  LaneSet maybeFlat;
+  LaneSet surelyFlat;
+};
+
+/// The standard deviations of a tile's windows, to within kDeviationError, for the screen.
+template <int kStep>
+class Deviations {
  public:
-  Normalizer(const Tile& tile, Size window, int step, float leastDeviation)
+  HWY_INLINE Deviations(const Tile& tile, Size window, float leastDeviation)
       : sums_(tile.sums() + tile.origin()),
         squares_(tile.squares()),
-        window_(window),
-        step_(step),
-        area_(double(window.width - 2) * (window.height - 2)),
-        rowsInStrip_(UINT16_MAX / 255 / (window.width - 2)) {
-    const double limit = 1.0 / std::fmin(std::fmax(leastDeviation, 1e-6F), 128.F);
-    auto largest = float(limit / area_);
-    while (!(area_ * largest < limit))
-      largest = std::nextafter(largest, 0.F);
-    normLimit_ = std::nextafter(largest, FLT_MAX) * kWordScale;
-    flatSpread_ = 0.999 * std::pow(area_ / limit, 2);
+        part_(normalizedPart(window)),
+        rowsInStrip_(UINT16_MAX / 255 / part_.width),
+        area_(int(part_.area())),
+        perPixel_(1.F / float(area_)) {
+    const double limit = double(clampedDeviation(leastDeviation)) * kDeviationScale;
+    surelyFlatUnder_ = std::int16_t(limit * (1 - kDeviationError));
+    maybeFlatUnder_ = std::int16_t(limit * (1 + kDeviationError) + 1);
   }
 
-  /// Writes the norms of the vector at (x, y) of the tile. False if all of it is surely flat.
-  HWY_INLINE bool measure(int x, int y, float* norms) const {
-    return step_ == 1 ? measureAtStep<1>(x, y, norms) : measureAtStep<2>(x, y, norms);
-  }
-
-  /// The windows that are not flat. Asked later, so that nothing waits for the square roots.
-  HWY_INLINE LaneSet livelyLanes(const float* norms) const {
-    const auto overLimit = [&](int first) HWY_ATTR {
-      return hn::BitCast(di, hn::Sub(hn::Load(df, norms + first), hn::Set(df, normLimit_)));
-    };
-    return negativeLanes(overLimit(0), overLimit(kWideLanes));
+  /// Writes those of the vector at (x, y) of the tile.
+  HWY_INLINE Flatness measure(int x, int y, std::int16_t* out) const {
+    const Halves<Dwords> sums = sumsAt(sums_ + y * Tile::kPitch + x / kStep);
+    const std::uint32_t* squares = squares_ + y * Tile::kPitch + x / (2 * kStep);
+    const int phase = kLanes > 1 ? 0 : x % (2 * kStep);
+    const Shorts both =
+        hn::BitCast(ds, narrowHigh(deviationOf(sums.even, squaresAt(squares, phase)),
+                                   deviationOf(sums.odd, squaresAt(squares, phase + kStep))));
+    hn::Store(both, ds, out);
+    return {lanesOf(hn::Lt(both, hn::Set(ds, maybeFlatUnder_))),
+            lanesOf(hn::Lt(both, hn::Set(ds, surelyFlatUnder_)))};
   }
 
  private:
-  static constexpr float kWordScale = 1.F / 65536;
-
-  template <int kStep>
-  HWY_INLINE Halves<Dwords> sumsAt(int x, int y) const {
-    const std::uint16_t* left = sums_ + Tile::offsetOf(x + 1, y, kStep);
-    const std::uint16_t* right = sums_ + Tile::offsetOf(x + window_.width - 1, y, kStep);
+  HWY_INLINE Halves<Dwords> sumsAt(const std::uint16_t* corner) const {
+    const std::uint16_t* left = corner + Tile::offsetOf(part_.x, 0, kStep);
+    const std::uint16_t* right = corner + Tile::offsetOf(part_.right(), 0, kStep);
     const auto across = [&](int row) HWY_ATTR {
       return hn::Sub(hn::LoadU(dw, right + row * Tile::kPitch),
                      hn::LoadU(dw, left + row * Tile::kPitch));
     };
     Halves<Dwords> sums{hn::Zero(du), hn::Zero(du)};
-    Words above = across(1);
-    for (int row = 1; row < window_.height - 1;) {
-      row = std::min(row + rowsInStrip_, window_.height - 1);
+    Words above = across(part_.y);
+    for (int row = part_.y; row < part_.bottom();) {
+      row = std::min(row + rowsInStrip_, part_.bottom());
       const Words below = across(row);
-      const Halves<Ints> strip = widenHigh(hn::Sub(below, above));
-      sums = {hn::Add(sums.even, hn::ShiftRight<16>(hn::BitCast(du, strip.even))),
-              hn::Add(sums.odd, hn::ShiftRight<16>(hn::BitCast(du, strip.odd)))};
+      accumulate(sums, hn::Sub(below, above));
       above = below;
     }
     return sums;
   }
 
-  template <int kStep>
-  HWY_INLINE Dwords squaresAt(int x, int y) const {
+  /// Of the windows from `x` pixels to the right of `first`.
+  HWY_INLINE Dwords squaresAt(const std::uint32_t* first, int x) const {
     const auto corner = [&](int dx, int dy) HWY_ATTR {
-      return hn::LoadU(du, squares_ + Tile::offsetOf(x + dx, y + dy, 2 * kStep));
+      return hn::LoadU(du, first + Tile::offsetOf(x + dx, dy, 2 * kStep));
     };
-    const int right = window_.width - 1;
-    const int bottom = window_.height - 1;
-    return hn::Sub(hn::Add(corner(1, 1), corner(right, bottom)),
-                   hn::Add(corner(right, 1), corner(1, bottom)));
+    return hn::Sub(hn::Add(corner(part_.x, part_.y), corner(part_.right(), part_.bottom())),
+                   hn::Add(corner(part_.right(), part_.y), corner(part_.x, part_.bottom())));
   }
 
-  template <int kStep>
-  HWY_INLINE bool measureAtStep(int x, int y, float* norms) const {
-    constexpr hn::ScalableTag<double> dd;
-    constexpr hn::Rebind<std::int32_t, decltype(dd)> fewInts;
-    constexpr hn::Rebind<float, decltype(dd)> fewFloats;
-    constexpr int kDoubles = int(hn::MaxLanes(dd));
-    constexpr int kParts = kWideLength / kDoubles;
-
-    // Only signed integers convert, so the squares go in less 2^31.
-    HWY_ALIGN std::int32_t sums[kWideLength];
-    HWY_ALIGN std::int32_t squares[kWideLength];
-    const Halves<Dwords> both = sumsAt<kStep>(x, y);
-    for (int half = 0; half < 2; ++half) {
-      hn::Store(hn::BitCast(di, half ? both.odd : both.even), di, sums + half * kWideLanes);
-      hn::Store(hn::Xor(hn::BitCast(di, squaresAt<kStep>(x + half * kStep, y)), hn::SignBit(di)),
-                di, squares + half * kWideLanes);
-    }
-    hn::Vec<decltype(dd)> spreads[kParts];
-    auto widest = hn::Zero(dd);
-    for (int i = 0; i < kParts; ++i) {
-      const auto sum = hn::PromoteTo(dd, hn::Load(fewInts, sums + i * kDoubles));
-      const auto square = hn::PromoteTo(dd, hn::Load(fewInts, squares + i * kDoubles));
-      // All are integers under 2^53, so fused or not, nothing rounds.
-      spreads[i] = hn::NegMulAdd(
-          sum, sum, hn::MulAdd(square, hn::Set(dd, area_), hn::Set(dd, area_ * 0x1p31)));
-      widest = hn::Max(widest, spreads[i]);
-    }
-    if (hn::AllTrue(dd, hn::Lt(widest, hn::Set(dd, flatSpread_))))
-      return false;
-
-    for (int i = 0; i < kParts; ++i) {
-      const auto root = hn::Sqrt(hn::Max(spreads[i], hn::Zero(dd)));
-      hn::Store(hn::DemoteTo(fewFloats, hn::Div(hn::Set(dd, kWordScale), root)), fewFloats,
-                norms + i * kDoubles);
-    }
-    return true;
+  /// In the high words. With pixels counted from 128, both moments are at most 2^14, and their
+  /// eight roundings put the variance out by at most 2^-7. That is 1/1000 of kFaintestDeviation,
+  /// and so is the rounding to a word.
+  HWY_INLINE Ints deviationOf(Dwords sum, Dwords squares) const {
+    const auto meanOf = [&](Dwords total) HWY_ATTR {
+      return hn::Mul(hn::ConvertTo(df, hn::BitCast(di, total)), hn::Set(df, perPixel_));
+    };
+    const Floats mean = meanOf(hn::Sub(sum, hn::Set(du, 128 * area_)));
+    const Floats meanSquare =
+        meanOf(hn::Add(hn::Sub(squares, hn::ShiftLeft<8>(sum)), hn::Set(du, 128 * 128 * area_)));
+    const Floats variance = hn::Max(hn::NegMulAdd(mean, mean, meanSquare), hn::Zero(df));
+    // Adding 2^23 rounds a float to a whole number, which is then in its low bits.
+    return hn::ShiftLeft<16>(hn::BitCast(
+        di, hn::MulAdd(hn::Sqrt(variance), hn::Set(df, kDeviationScale), hn::Set(df, 0x1p23F))));
   }
 
   const std::uint16_t* sums_;
   const std::uint32_t* squares_;
-  Size window_;
-  int step_;
-  double area_;
+  Box part_;
   int rowsInStrip_;
-  float normLimit_;    ///< The least norm of a flat window.
-  double flatSpread_;  ///< An area squared times variance that is surely flat.
+  int area_;
+  float perPixel_;
+  std::int16_t surelyFlatUnder_;
+  std::int16_t maybeFlatUnder_;
 };
+
+/// Gives a batch its norms, exactly as OpenCV has them, and returns the windows that are flat.
+inline LaneSet normalize(ExactBatch& batch, float leastDeviation) {
+  const Box part = normalizedPart(batch.program.window);
+  const int pitch = batch.program.corners.width * kBatchPitch;
+  Halves<Dwords> sums{hn::Zero(du), hn::Zero(du)};
+  Halves<Dwords> squares = sums;
+  for (int y = part.y; y < part.bottom(); ++y) {
+    const auto rowUpTo = [&](int x) HWY_ATTR {
+      const std::uint16_t* above = batch.patches + y * pitch + x * kBatchPitch;
+      return hn::Sub(hn::Load(dw, above + pitch), hn::Load(dw, above));
+    };
+    Words before = rowUpTo(part.x);
+    accumulate(sums, hn::Sub(rowUpTo(part.right()), before));
+    for (int x = part.x; x < part.right(); ++x) {
+      const Words pixel = hn::Sub(rowUpTo(x + 1), before);
+      accumulate(squares, hn::Mul(pixel, pixel));
+      before = rowUpTo(x + 1);
+    }
+  }
+
+  HWY_ALIGN std::uint32_t moments[2][kWideLength];
+  store(sums, moments[0]);
+  store(squares, moments[1]);
+  const auto area = double(part.area());
+  const double limit = 1.0 / clampedDeviation(leastDeviation);
+  LaneSet flat = 0;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const int index = wideIndexOf(lane);
+    const double spread = area * moments[1][index] - double(moments[0][index]) * moments[0][index];
+    const float norm = spread > 0 ? float(1 / std::sqrt(spread)) : 1;
+    batch.norms[index] = norm * 0x1p-16F;
+    flat |= LaneSet(!(area * norm < limit)) << lane;
+  }
+  return flat;
+}
 
 }  // namespace spot::cascade::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 namespace spot::cascade {
 namespace {
@@ -189,7 +190,7 @@ std::optional<Pattern> wholePattern(const Feature& feature) {
 std::vector<Piece> cutIntoPieces(const Feature& feature) {
   std::vector<Piece> pieces;
   if (const auto whole = wholePattern(feature); whole && cut(*whole, pieces)) {
-    pieces.back().weight = 1;
+    pieces.back().endsTerm = true;
     return pieces;
   }
   pieces.clear();
@@ -198,11 +199,14 @@ std::vector<Piece> cutIntoPieces(const Feature& feature) {
       continue;
     Pattern one{.tilted = feature.tilted, .origin = {box.x, box.y}};
     one.add({0, 0, box.width, box.height}, 1);
+    const size_t first = pieces.size();
     cut(one, pieces);
-    pieces.back().weight = weight;
+    for (Piece& piece : std::span(pieces).subspan(first))
+      piece.weight = weight;
+    pieces.back().endsTerm = true;
   }
   if (pieces.empty())
-    pieces.push_back({.weight = 1});
+    pieces.push_back({.endsTerm = true});
   return pieces;
 }
 

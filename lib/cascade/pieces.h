@@ -17,13 +17,13 @@ inline constexpr int kPixelsInPiece = 128;
 
 /// How the corners a, b, c... of a node are combined.
 enum class Shape : std::uint8_t {
-  TwoBands,  ///< (a + b - c - d) + 2 (e - f)
-  TwoBoxes,  ///< (a + b - c - d) + factor (e + f - g - h)
-  Chequer,   ///< factor ((a + b + c + d) - 2 (e + f + g + h) + 4 i)
-  Cells,     ///< LBP: a to d are the columns of its grid, and e to h the rows.
-  Pieces,    ///< The Haar feature is the sum of the nodes that follow...
-  Terms,     ///< ...or of the weighted sums of runs of them.
-  Strips,    ///< LBP with large cells, cut into the strips that follow.
+  TwoBands,    ///< (a + b - c - d) + 2 (e - f)
+  TwoBoxes,    ///< (a + b - c - d) + factor (e + f - g - h)
+  Chequer,     ///< factor ((a + b + c + d) - 2 (e + f + g + h) + 4 i)
+  Cells,       ///< LBP: a to d are the columns of its grid, and e to h the rows.
+  SmallCells,  ///< The same, with at most kPixelsInPiece in a cell.
+  Pieces,      ///< The Haar feature is the weighted sum of the nodes that follow.
+  Strips,      ///< LBP with large cells, cut into the strips that follow.
 };
 
 struct Corner {
@@ -37,13 +37,13 @@ struct Piece {
   Shape shape = Shape::TwoBoxes;
   std::array<Corner, 9> corners{};
   int factor = 0;
-  /// If not 0, this piece ends a term: the pieces since the last term are summed and multiplied by
-  /// it, as floats.
-  float weight = 0;
+  float weight = 1;  ///< Of its term.
+  /// The pieces of a term are summed and then multiplied by their weight, as floats.
+  bool endsTerm = false;
 };
 
 /// Pieces whose terms add up to the very float that OpenCV computes for the feature. There is at
-/// least one, and the last has a weight.
+/// least one, and the last ends a term.
 std::vector<Piece> cutIntoPieces(const Feature& feature);
 
 }  // namespace spot::cascade

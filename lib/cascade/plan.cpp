@@ -58,11 +58,7 @@ void Plan::make(std::span<const ScanJob> jobs) {
   std::ranges::sort(order_, {}, levelOf);
   forEachRun(std::span(order_), levelOf, [&](std::span<int> run) { addLevel(jobs, run); });
 
-  // Sweeps with the same window follow each other, to share its norms.
-  std::ranges::sort(parts_, {}, [&](const Part& part) {
-    const Size window = jobs[part.job].cascade->program().window;
-    return std::tuple(part.task, window.width, window.height, part.job);
-  });
+  std::ranges::sort(parts_, {}, [](const Part& part) { return std::pair(part.task, part.job); });
   for (size_t index = 0; index < parts_.size(); ++index) {
     const Program& program = jobs[parts_[index].job].cascade->program();
     Task& task = tasks_[parts_[index].task];

@@ -9,7 +9,7 @@
 
 namespace spot::cascade {
 
-/// Covers the areas of a scan with tiles that do not overlap. Sweeps of one scale and step share
+/// Covers the areas of a scan with tiles that do not overlap. Jobs of one scale and step share
 /// tiles, and so do areas that are close enough for one tile to be cheaper than two.
 class Plan {
  public:

@@ -2,7 +2,7 @@
 #include "cascade/program.h"
 
 #include <bit>
-#include <numeric>
+#include <cmath>
 
 #include "base/error.h"
 #include "cascade/tile.h"
@@ -12,11 +12,12 @@ namespace {
 
 /// Thirty times as many as in the largest cascade of OpenCV.
 constexpr size_t kMostNodes = 1 << 18;
-/// OpenCV lowers every stage's threshold by this.
-constexpr float kLeniency = 1e-5F;
+/// Stages are screened until they have loaded each corner of a window this often. The few windows
+/// that pass them all run them again exactly, at a cost like that of moving to a batch.
+constexpr int kScreenedLoads = 8;
 
 int loadsOf(Shape shape) {
-  constexpr std::array kLoads{6, 8, 9, 16, 0, 0, 0};
+  constexpr std::array kLoads{6, 8, 9, 16, 16, 0, 0};
   return kLoads[size_t(shape)];
 }
 
@@ -32,8 +33,7 @@ class Compiler {
     for (const Stage& stage : model.stages)
       for (const Tree& tree : stage.trees)
         splits += tree.splits.size();
-    for (std::vector<Node>& nodes : program_.nodes)
-      nodes.reserve(std::min(splits + splits / 4, kMostNodes));
+    program_.nodes[kBatch].reserve(std::min(splits + splits / 4, kMostNodes));
     for (const Stage& stage : model.stages)
       addStage(stage);
   }
@@ -41,6 +41,8 @@ class Compiler {
   Program take() { return std::move(program_); }
 
  private:
+  bool screened() const { return std::ssize(program_.stages) < program_.screenedStages; }
+
   int offsetOf(Corner corner, bool tilted, int layout) const {
     if (layout != kBatch)
       return Tile::offsetOf(corner.x, corner.y, layout == kTileAtStep1 ? 1 : 2) +
@@ -50,33 +52,34 @@ class Compiler {
   }
 
   void addNode(Node node, const std::array<Corner, 9>& corners = {}, bool tilted = false) {
-    if (program_.nodes[0].size() == kMostNodes)
+    if (program_.nodes[kBatch].size() == kMostNodes)
       throw Error(Error::Kind::File, "its features come to more than " +
                                          std::to_string(kMostNodes) +
                                          " sums; train it with a smaller window or fewer stages");
-    for (int layout = 0; layout < kLayouts; ++layout) {
+    for (int layout = 0; layout < (screened() ? kLayouts : 1); ++layout) {
       for (size_t i = 0; i < corners.size(); ++i)
         node.at[i] = offsetOf(corners[i], tilted, layout);
       program_.nodes[layout].push_back(node);
     }
     code_.cost += loadsOf(node.shape);
-    code_.general |= node.shape > Shape::Pieces || node.entry != 0;
+    code_.general |= node.entry != 0 || node.shape == Shape::Strips;
   }
 
   void addHaar(Node node, const Feature& feature) {
     const std::vector<Piece> pieces = cutIntoPieces(feature);
-    const bool oneTerm = std::ranges::count(pieces, 0.F, &Piece::weight) == std::ssize(pieces) - 1;
-    const bool plainSum = oneTerm && pieces.back().weight == 1;
-    if (pieces.size() > 1 || !plainSum) {
-      node.shape = plainSum ? Shape::Pieces : Shape::Terms;
+    const ScaledComparison comparison(pieces, node.threshold, model_.window);
+    comparison.setSlopesAndBiases(node.bounds);
+    if (!comparison.plain()) {
+      node.shape = Shape::Pieces;
       node.parts = std::uint16_t(pieces.size());
       addNode(node);
     }
     for (const Piece& piece : pieces) {
       node.shape = piece.shape;
-      node.factor = std::uint16_t(piece.factor) * 0x10001U;
+      node.factor = twice(piece.factor);
       node.weight = piece.weight;
-      node.endsTerm = piece.weight != 0;
+      node.endsTerm = piece.endsTerm;
+      node.bounds.weight = comparison.weightOf(piece);
       addNode(node, piece.corners, feature.tilted);
     }
   }
@@ -85,7 +88,7 @@ class Compiler {
     node.factor = std::uint32_t(program_.codes.size());
     auto& bytes = program_.codes.emplace_back();
     for (size_t code = 0; code < codes.size(); ++code)
-      bytes[code / 8] |= codes[code] << code % 8;
+      bytes[code / 8] |= codes[code ^ 0xFF] << code % 8;
 
     std::array<Corner, 9> grid{};
     for (int i = 0; i < 4; ++i) {
@@ -107,25 +110,24 @@ class Compiler {
       }
       return;
     }
-    node.shape = Shape::Cells;
+    node.shape = cell.area() <= kPixelsInPiece ? Shape::SmallCells : Shape::Cells;
     addNode(node, grid);
   }
 
   std::int64_t fixed(float value) const { return std::llrint(std::ldexp(double(value), bits_)); }
 
-  /// The leaf that a window reaches from `branch` if it always goes right.
   std::int64_t rightmostLeaf(const Tree& tree, int branch) const {
-    while (branch > 0)
-      branch = tree.splits[branch].next[1];
-    return fixed(tree.leaves[-branch]);
+    return fixed(tree.outermostLeaf(branch, kRight));
   }
 
   /// A tree's value is its rightmost leaf, plus a gain at each split where the window turns left.
-  void addSplit(const Tree& tree, int index, int depth, std::uint8_t entry) {
+  void addSplit(const RoundedLeaves& leaves, const Tree& tree, int index, int depth,
+                std::uint8_t entry) {
     const Split& split = tree.splits[index];
     const std::int64_t gain =
-        rightmostLeaf(tree, split.next[0]) - rightmostLeaf(tree, split.next[1]);
-    Node node{.threshold = split.threshold, .entry = entry};
+        rightmostLeaf(tree, split.next[kLeft]) - rightmostLeaf(tree, split.next[kRight]);
+    Node node{
+        .entry = entry, .bounds = leaves.splitBounds(tree, split), .threshold = split.threshold};
     node.gain = {std::int32_t(gain >> code_.fineBits),
                  std::int32_t(gain & ((1 << code_.fineBits) - 1))};
     for (int side = 0; side < 2; ++side)
@@ -138,32 +140,33 @@ class Compiler {
       addLbp(node, feature.boxes.front().box, split.codes);
     for (int side = 0; side < 2; ++side)
       if (split.next[side] > 0)
-        addSplit(tree, split.next[side], depth + 1, node.exits[side]);
+        addSplit(leaves, tree, split.next[side], depth + 1, node.exits[side]);
   }
 
   /// OpenCV adds floats in a double, which does not round. Two words are as exact for any leaf
   /// above a millionth of the stage's total, and their sum does not depend on its order.
   void addStage(const Stage& stage) {
-    code_ = {.begin = int(program_.nodes[0].size())};
-    double total = kLeniency;
-    for (const Tree& tree : stage.trees) {
-      total += std::abs(std::ranges::max(tree.leaves, {}, [](float v) { return std::abs(v); }));
-      code_.doubt += int(tree.splits.size());
-    }
+    program_.screenedStages += loads_ <= kScreenedLoads * program_.patchLength();
+    const RoundedLeaves leaves(stage);
+    const float threshold = stage.threshold - kLeniency;
+    code_ = {.begin = int(program_.nodes[kBatch].size()), .bounds = leaves.stageBounds(threshold)};
+    for (const Tree& tree : stage.trees)
+      code_.mostCarry += int(tree.splits.size());
+    const double total = stage.largestSum();
     const int coarseBits = 27 - std::ilogb(total);
-    code_.fineBits = 30 - int(std::bit_width(unsigned(code_.doubt)));
+    code_.fineBits = 30 - int(std::bit_width(unsigned(code_.mostCarry)));
     code_.unit = std::ldexp(1.F, -coarseBits);
     bits_ = coarseBits + code_.fineBits;
 
-    std::int64_t need =
-        fixed(std::clamp(stage.threshold - kLeniency, float(-2 * total), float(2 * total)));
+    std::int64_t need = fixed(std::clamp(threshold, float(-2 * total), float(2 * total)));
     for (const Tree* tree : inOrderOfShape(stage)) {
-      need -= rightmostLeaf(*tree, tree->splits.front().next[1]);
-      addSplit(*tree, 0, 0, 0);
+      need -= rightmostLeaf(*tree, tree->splits.front().next[kRight]);
+      addSplit(leaves, *tree, 0, 0, 0);
     }
     code_.need = std::int32_t(-(-need >> code_.fineBits));
     code_.rest = std::int32_t(-need & ((1 << code_.fineBits) - 1));
-    code_.end = int(program_.nodes[0].size());
+    code_.end = int(program_.nodes[kBatch].size());
+    loads_ += code_.cost;
     program_.stages.push_back(code_);
   }
 
@@ -183,7 +186,8 @@ class Compiler {
   const Model& model_;
   Program program_;
   StageCode code_;
-  int bits_ = 0;  ///< The fraction bits of both words together.
+  int loads_ = 0;  ///< By the stages so far.
+  int bits_ = 0;   ///< The fraction bits of both words together.
 };
 
 }  // namespace

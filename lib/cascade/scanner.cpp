@@ -50,17 +50,13 @@ class alignas(64) Worker {
  private:
   std::span<Backlog> backlogs() { return std::span(backlogs_).first(backlogCount_); }
 
-  /// All the levels of a cascade at one step fill the same vectors.
   Backlog& backlogFor(const ScanJob& job) {
-    const Program& program = job.cascade->program();
-    const int all = int(program.stages.size());
-    const int stages = job.stages > 0 ? std::min(job.stages, all) : all;
     for (Backlog& backlog : backlogs())
-      if (backlog.isFor(program, stages, job.level.step))
+      if (backlog.isFor(job))
         return backlog;
     if (backlogCount_ == backlogs_.size())
       backlogs_.emplace_back();
-    backlogs_[backlogCount_].reset(program, stages, job.level.step);
+    backlogs_[backlogCount_].reset(job);
     return backlogs_[backlogCount_++];
   }
 

@@ -25,7 +25,8 @@ struct ScanJob {
   int stages = 0;
   /// Whether to pass over the window after one that fails the first stage, as OpenCV does.
   bool skipAfterRejection = true;
-  /// A Haar cascade rejects a window whose standard deviation is no more than this. OpenCV's is 10.
+  /// A Haar cascade rejects a window whose standard deviation is no more than this, or than 2.
+  /// OpenCV's is 10.
   float leastDeviation = 10;
 };
 

@@ -10,16 +10,15 @@
 #include <hwy/highway.h>
 
 #include "cascade/batch-inl.h"
-#include "cascade/norms-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spot::cascade::HWY_NAMESPACE {
 namespace {
 
 /// Vectors that run a stage together, and so share the loads of its nodes.
-constexpr int kTogether = kLanes == 1 ? 1 : kLanes == kMostLanes ? 4 : 2;
+constexpr int kTogether = kLanes == 1 ? 1 : 4;
 /// Vectors that go through the stages as one list.
-constexpr int kListLength = 128;
+constexpr int kListLength = 256;
 
 /// The lanes that come right after an odd number of `rejected` lanes in a row. Adding the first bit
 /// of a run carries to the lane after it, and that lane's parity against the first's is the run's.
@@ -30,71 +29,31 @@ constexpr LaneSet afterOddRuns(LaneSet rejected) {
          (((rejected + (starts & kEven)) & ~kEven) | ((rejected + (starts & ~kEven)) & kEven));
 }
 
-/// The stages that run straight from the tile, on a list of vectors that shrinks from each to the
-/// next.
+/// The stages that are screened straight from the tile, on a list of vectors that shrinks from each
+/// to the next.
+template <int kStep>
 class TilePass {
  public:
-  TilePass(Sieve& sieve, const ScanJob& job)
+  TilePass(Sieve& sieve, const ScanJob& job, int jobIndex, Backlog& backlog)
       : sieve_(sieve),
         job_(job),
-        program_(job.cascade->program()),
-        step_(job.level.step),
-        normalizer_(sieve.tile, program_.window, step_, job.leastDeviation),
-        rows_((sieve.tile.positions().height + step_ - 1) / step_),
-        surpluses_(sieve.surpluses.reserve(kListLength * kWideLength)) {
-    NormCache& cache = sieve.norms;
-    const size_t vectors = size_t(sieve.tile.positions().width / (kLanes * step_) + 1) * rows_;
-    norms_ = cache.values.reserve(vectors * kWideLength);
-    if (program_.type == FeatureType::Haar &&
-        (cache.tile != sieve.tile.serial() || cache.window != program_.window ||
-         cache.leastDeviation != job.leastDeviation)) {
-      cache.tile = sieve.tile.serial();
-      cache.window = program_.window;
-      cache.leastDeviation = job.leastDeviation;
-      cache.entries.assign(vectors, {});
+        jobIndex_(jobIndex),
+        backlog_(backlog),
+        program_(job.cascade->program()) {}
+
+  /// Goes down one column of vectors after another, since those share most of their corners.
+  void sift(std::span<const Box> areas) {
+    const Box tile = sieve_.tile.positions();
+    for (int x = 0; x < tile.width; x += kLanes * kStep) {
+      const auto wanted = lanesIn(areas, {tile.x + x, tile.y, kLanes * kStep, tile.height});
+      for (int y = 0; y < tile.height; y += kStep) {
+        if (wanted[y] != 0)
+          add(x, y, wanted[y]);
+        if (count_ == kListLength)
+          emptyList();
+      }
     }
-  }
-
-  bool full() const { return count_ == kListLength; }
-
-  /// Lists the vector at (x, y) of the tile, unless it is flat.
-  HWY_INLINE void add(int x, int y, LaneSet wanted) {
-    using Entry = NormCache::Entry;
-    const int column = x >> (step_ - 1);
-    int norms = 0;
-    if (program_.type == FeatureType::Haar) {
-      const int index = column / kLanes * rows_ + (y >> (step_ - 1));
-      Entry& entry = sieve_.norms.entries[index];
-      norms = index * kWideLength;
-      if (entry == Entry::Unknown)
-        entry = normalizer_.measure(x, y, norms_ + norms) ? Entry::Measured : Entry::Flat;
-      if (entry == Entry::Flat)
-        return;
-    }
-    list_[count_] = {sieve_.tile.origin() + y * Tile::kPitch + column, norms, count_,
-                     firstLanes(kLanes)};
-    places_[count_++] = {x, y, wanted, kLanes};
-  }
-
-  /// The lanes of the only vector that fail the first stage.
-  LaneSet firstRejections() {
-    runOnList(0);
-    return count_ > 0 ? livelyLanes(list_[0]) & ~list_[0].alive : 0;
-  }
-
-  /// Empties the list.
-  void run(int jobIndex, Backlog& backlog) {
-    for (int stage = 0; count_ > 0; ++stage) {
-      runOnList(stage);
-      if (stage == 0)
-        keepVisited();
-      if (stage + 1 == backlog.stages())
-        takeHits(jobIndex, program_.stages[stage]);
-      else
-        thinOut(jobIndex, mostWorthMoving(program_, stage + 1, kPriceInTile),
-                backlog.waitingFor(stage + 1));
-    }
-    runFullBatches(sieve_, backlog);
+    emptyList();
   }
 
  private:
@@ -102,125 +61,153 @@ class TilePass {
     int x;
     int y;
     LaneSet wanted;
-    int unsureLane;
+    Flatness flatness;
+    LaneSet unsure;  ///< As Candidate::unsure.
   };
 
-  HWY_INLINE LaneSet livelyLanes(const Windows& windows) const {
-    return program_.type == FeatureType::Haar ? normalizer_.livelyLanes(norms_ + windows.norms)
-                                              : firstLanes(kLanes);
+  /// For each row of a column of vectors.
+  static std::array<LaneSet, Tile::kRows> lanesIn(std::span<const Box> areas, const Box& column) {
+    std::array<LaneSet, Tile::kRows> rows{};
+    for (const Box& area : areas) {
+      const Box part = intersection(area, column);
+      if (part.empty())
+        continue;
+      const LaneSet lanes = firstLanes((part.width + kStep - 1) / kStep)
+                            << (part.x - column.x) / kStep;
+      for (int y = part.y; y < part.bottom(); y += kStep)
+        rows[y - column.y] |= lanes;
+    }
+    return rows;
   }
 
-  void runOnList(int stage) {
+  HWY_INLINE void add(int x, int y, LaneSet wanted) {
+    sieve_.windows += std::popcount(wanted);
+    list_[count_] = {sieve_.tile.origin() + y * Tile::kPitch + x / kStep, count_,
+                     firstLanes(kLanes), 0};
+    places_[count_++] = {x, y, wanted, {}, 0};
+  }
+
+  /// Drops the vectors that are flat.
+  HWY_NOINLINE void measureDeviations() {
+    const Deviations<kStep> deviations(sieve_.tile, program_.window, job_.leastDeviation);
+    int kept = 0;
+    for (int i = 0, count = count_; i < count; ++i) {
+      Place& place = places_[i];
+      const Flatness flatness = deviations.measure(place.x, place.y, deviations_ + i * kLanes);
+      place.flatness = flatness;
+      list_[kept] = list_[i];
+      kept += (place.wanted & ~flatness.surelyFlat) != 0;
+    }
+    count_ = kept;
+  }
+
+  void emptyList() {
+    if (program_.type == FeatureType::Haar)
+      measureDeviations();
+    const int exact = backlog_.firstExactStage();
+    for (int stage = 0; count_ > 0; ++stage) {
+      screen(stage);
+      if (stage == 0)
+        keepVisited();
+      if (stage + 1 < exact)
+        thinOut(mostWorthMoving(program_, stage + 1, kPriceInTile), stage + 1);
+      else
+        thinOut(kLanes, exact);
+    }
+    runFullBatches(sieve_, backlog_);
+  }
+
+  void screen(int stage) {
     for (int i = count_; i % kTogether != 0; ++i)
       list_[i] = list_[count_ - 1];
-    runStage<1, kTogether>(
-        {program_, program_.stages[stage], step_ == 1 ? kTileAtStep1 : kTileAtStep2,
-         sieve_.tile.sums(), norms_, surpluses_},
+    screenStage<1, kTogether>(
+        {program_, program_.stages[stage], kStep == 1 ? kTileAtStep1 : kTileAtStep2,
+         sieve_.tile.sums(), deviations_, stage == 0 && job_.skipAfterRejection},
         list_.data(), count_);
   }
 
-  /// Replays OpenCV's skipping. Only the first lane that was not rejected can depend on windows
-  /// outside the vector; it goes on, and is looked into if it turns out a hit.
-  void keepVisited() {
+  /// Drops the windows that are flat or unwanted, and those that OpenCV surely skips. That depends
+  /// on the run of rejections before a window, which is open if it follows a window that the screen
+  /// could not decide, or starts the vector. Such a window goes on, and is looked into if it is a
+  /// hit.
+  HWY_NOINLINE void keepVisited() {
     for (int i = 0; i < count_; ++i) {
-      Place& place = places_[i];
-      const LaneSet lively = livelyLanes(list_[i]);
-      LaneSet rejected = job_.skipAfterRejection ? lively & ~list_[i].alive : 0;
-      if (job_.skipAfterRejection && sieve_.tile.positions().x + place.x > 0) {
-        place.unsureLane = std::countr_one(rejected);
-        rejected &= rejected + 1;
+      Windows& windows = list_[i];
+      Place& place = places_[windows.index];
+      if (job_.skipAfterRejection) {
+        const LaneSet rejected = firstLanes(kLanes) & ~(place.flatness.maybeFlat | windows.alive);
+        const LaneSet undecided = ~(rejected | windows.sure | place.flatness.surelyFlat);
+        const LaneSet opens = undecided << 1 | LaneSet(sieve_.tile.positions().x + place.x > 0);
+        place.unsure = (rejected + opens) & ~rejected;
+        windows.alive &= place.unsure | ~afterOddRuns(rejected);
       }
-      list_[i].alive &= lively & place.wanted & ~afterOddRuns(rejected);
+      windows.alive &= place.wanted & ~place.flatness.surelyFlat;
     }
   }
 
-  HWY_INLINE Candidate& addCandidate(const Windows& windows, int lane, int jobIndex,
-                                     std::vector<Candidate>& candidates) const {
+  HWY_INLINE void describe(const Windows& windows, int lane, Candidate& candidate) const {
     const Box& origin = sieve_.tile.positions();
-    const Place& place = places_[windows.place];
-    Candidate& candidate = candidates.emplace_back();
-    candidate.job = jobIndex;
-    candidate.x = origin.x + place.x + lane * step_;
+    const Place& place = places_[windows.index];
+    candidate.job = jobIndex_;
+    candidate.x = origin.x + place.x + lane * kStep;
     candidate.y = origin.y + place.y;
-    candidate.unsure = lane == place.unsureLane;
+    candidate.unsure = (place.unsure >> lane & 1) != 0;
+    candidate.deviation = deviations_[windows.index * kLanes + lane];
     candidate.corner = windows.corner + lane;
-    candidate.norm = norms_[windows.norms + wideIndexOf(lane)];
-    return candidate;
   }
 
-  /// Drops the empty vectors, and moves the windows of those with `most` or fewer to `waiting`.
-  void thinOut(int jobIndex, int most, std::vector<Candidate>& waiting) {
+  /// Drops the empty vectors, and has the windows of those with `most` or fewer wait for `stage`.
+  HWY_NOINLINE void thinOut(int most, int stage) {
     // Sorted without branches, which would be as hard to predict as the picture.
-    std::array<Windows, kListLength> dense;
     std::array<Windows, kListLength> sparse;
     size_t denseCount = 0;
     size_t sparseCount = 0;
-    for (const Windows& windows : std::span(list_).first(count_)) {
+    for (const Windows windows : std::span(list_).first(count_)) {
       const int alive = std::popcount(windows.alive);
-      dense[denseCount] = windows;
+      list_[denseCount] = windows;
       sparse[sparseCount] = windows;
       denseCount += alive > most;
       sparseCount += unsigned(alive - 1) < unsigned(most);
     }
     count_ = int(denseCount);
-    std::copy_n(dense.begin(), denseCount, list_.begin());
+    std::vector<Candidate>& waiting = backlog_.waitingFor(stage);
     for (const Windows& windows : std::span(sparse).first(sparseCount))
       forEachLane(windows.alive,
-                  [&](int lane) HWY_ATTR { addCandidate(windows, lane, jobIndex, waiting); });
-  }
-
-  void takeHits(int jobIndex, const StageCode& code) {
-    for (int i = 0; i < count_; ++i)
-      forEachLane(list_[i].alive, [&](int lane) HWY_ATTR {
-        addCandidate(list_[i], lane, jobIndex, sieve_.passed).margin =
-            marginOf(surpluses_ + i * kWideLength, lane, code);
-      });
-    count_ = 0;
+                  [&](int lane) HWY_ATTR { describe(windows, lane, waiting.emplace_back()); });
   }
 
   Sieve& sieve_;
   const ScanJob& job_;
+  int jobIndex_;
+  Backlog& backlog_;
   const Program& program_;
-  int step_;
-  Normalizer normalizer_;
-  int rows_;
-  float* norms_ = nullptr;
-  std::int32_t* surpluses_;
   int count_ = 0;
   std::array<Windows, kListLength> list_;
-  std::array<Place, kListLength> places_;  ///< By Windows::place.
+  std::array<Place, kListLength> places_;  ///< By Windows::index.
+  HWY_ALIGN std::int16_t deviations_[kListLength * kLanes];
 };
+
+/// Which of the first `count` windows of the tile fail the first stage, exactly.
+LaneSet firstRejections(Sieve& sieve, const ScanJob& job, int count) {
+  const Program& program = job.cascade->program();
+  const auto patchOf = [&](int lane, bool tilted) {
+    return sieve.tile.patchAt(sieve.tile.origin() + std::min(lane, count - 1), tilted);
+  };
+  ExactBatch batch{program, makeBatch(sieve, program, job.level.step, patchOf)};
+  LaneSet judged = firstLanes(count);
+  if (program.type == FeatureType::Haar)
+    judged &= ~normalize(batch, job.leastDeviation);
+  return judged & ~runExactStage(batch, program.stages.front(), judged);
+}
 
 }  // namespace
 
 void siftTile(Sieve& sieve, const ScanJob& job, int jobIndex, std::span<const Box> areas,
               Backlog& backlog) {
-  const Box tile = sieve.tile.positions();
-  const int step = job.level.step;
-  TilePass pass(sieve, job);
-  // Down one column of vectors after another, since those share most of their corners.
-  for (int x = 0; x < tile.width; x += kLanes * step) {
-    std::array<LaneSet, Tile::kRows> wanted{};
-    const Box column{tile.x + x, tile.y, kLanes * step, tile.height};
-    for (const Box& area : areas) {
-      const Box part = intersection(area, column);
-      if (part.empty())
-        continue;
-      const LaneSet lanes = firstLanes((part.width + step - 1) / step)
-                            << (part.x - column.x) / step;
-      for (int y = part.y; y < part.bottom(); y += step)
-        wanted[y - tile.y] |= lanes;
-    }
-    for (int y = 0; y < tile.height; y += step) {
-      if (wanted[y] == 0)
-        continue;
-      sieve.windows += std::popcount(wanted[y]);
-      pass.add(x, y, wanted[y]);
-      if (pass.full())
-        pass.run(jobIndex, backlog);
-    }
-  }
-  pass.run(jobIndex, backlog);
+  if (job.level.step == 1)
+    TilePass<1>(sieve, job, jobIndex, backlog).sift(areas);
+  else
+    TilePass<2>(sieve, job, jobIndex, backlog).sift(areas);
 }
 
 bool followsOddRun(Sieve& sieve, LumaPlane picture, const ScanJob& job, int x, int y) {
@@ -232,9 +219,8 @@ bool followsOddRun(Sieve& sieve, LumaPlane picture, const ScanJob& job, int x, i
     x -= count * step;
     sieve.tile.build(picture, job.level, {x, y, (count - 1) * step + 1, 1}, program.window,
                      channelsOf(program));
-    TilePass pass(sieve, job);
-    pass.add(0, 0, firstLanes(count));
-    const int rejected = std::countl_one(LaneSet(pass.firstRejections() << (32 - count)));
+    const int rejected =
+        std::countl_one(LaneSet(firstRejections(sieve, job, count) << (32 - count)));
     run += rejected;
     unbroken = rejected == count;
   }

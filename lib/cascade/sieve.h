@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Runs cascades over tiles. Early stages run on vectors of neighbouring windows, straight from the
-// tile. Windows that are left nearly alone in theirs are regrouped in batches.
+// Runs cascades over tiles. Early stages are screened on vectors of neighbouring windows, straight
+// from the tile. Windows that are left nearly alone in theirs are regrouped in batches, where the
+// few that pass the screen go through every stage exactly.
 #pragma once
 
 #include <cstdint>
@@ -13,22 +14,9 @@
 
 namespace spot::cascade {
 
-/// The norms of a tile's vectors of windows, which cascades with the same window share.
-struct NormCache {
-  enum class Entry : std::uint8_t { Unknown, Flat, Measured };
-
-  std::uint64_t tile = 0;  ///< Tile::serial()
-  Size window;
-  float leastDeviation = 0;
-  std::vector<Entry> entries;
-  Buffer<float> values;
-};
-
 /// One thread's scratch memory and findings.
 struct Sieve {
   Tile tile;
-  NormCache norms;
-  Buffer<std::int32_t> surpluses;
   Buffer<std::uint16_t> batch;
   std::vector<Candidate> batchMembers;
   std::vector<Candidate> passed;

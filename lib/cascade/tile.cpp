@@ -125,7 +125,6 @@ bool Tile::hasRoomFor(int step, const Box& positions, Size window) const {
 
 void Tile::build(LumaPlane picture, const Level& level, const Box& positions, Size window,
                  Channels channels) {
-  ++serial_;
   positions_ = positions;
   const Size pixels{positions.width - 1 + window.width, positions.height - 1 + window.height};
   if (!hasRoomFor(level.step, positions, window))

@@ -50,13 +50,15 @@ class Tile {
   void build(LumaPlane picture, const Level& level, const Box& positions, Size window,
              Channels channels);
 
-  /// Differs from one build to the next.
-  std::uint64_t serial() const { return serial_; }
   /// The part that was built. Offsets count from its top left corner.
   const Box& positions() const { return positions_; }
   /// Modulo 2^16, from origin().
   const std::uint16_t* sums() const { return sums_.data(); }
   int origin() const { return origin_; }
+  /// A corner of the upright or the tilted integral, by its offset in sums().
+  const std::uint16_t* patchAt(int corner, bool tilted) const {
+    return sums() + corner + (tilted ? kTilted : 0);
+  }
   /// Modulo 2^32, in twice as many phases, which sets the even windows apart from the odd ones.
   const std::uint32_t* squares() const { return squares_.data(); }
 
@@ -65,7 +67,6 @@ class Tile {
 
   Box shelf_;  ///< What is taken of the last rows in use, in each half of them.
   int origin_ = 0;
-  std::uint64_t serial_ = 0;
   Box positions_;
   Resampler resampler_;
   Buffer<std::uint8_t> pixels_;

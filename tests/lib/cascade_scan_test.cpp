@@ -76,7 +76,7 @@ class Scan : public testing::Test {
     return scanner_.scan(picture, jobs, one_);
   }
 
-  /// Sweeps of the whole picture with thousands of hits.
+  /// Jobs of the whole picture with thousands of hits.
   static std::vector<ScanJob> lenientJobs(const Cascade& cascade, Size picture) {
     std::vector<ScanJob> jobs = scanJobsFor(cascade, picture, kRawHits);
     for (ScanJob& job : jobs)
@@ -174,6 +174,40 @@ TEST_F(Scan, RunsAnyCascadeAsOpenCvDoes) {
                                                       std::min(window.height + 40, 270)}));
   }
   EXPECT_GT(hits, 5000U);
+}
+
+TEST_F(Scan, RunsWeightsOfAnyMagnitudeAsOpenCvDoes) {
+  for (const double magnitude : {1e-43, 1e-11, 0.3, 1e10}) {
+    SCOPED_TRACE(magnitude);
+    size_t hits = 0;
+    for (const int seed : {2, 7, 14, 22})
+      hits += expectFileAsOpenCv(RandomCascade(seed, magnitude).xml(),
+                                 portrait().part({100, 60, 90, 70}));
+    EXPECT_GT(hits, 100U);
+  }
+}
+
+// The screen knows deviations least well where they are small and the picture is bright. OpenCV
+// finds the same at four times the contrast, since these features are blind to gain and offset.
+TEST_F(Scan, HasOpenCvsHitsInFaintWindows) {
+  cv::Mat noise(300, 400, CV_8U);
+  random_.fill(noise, cv::RNG::UNIFORM, 0, 9);  // Its deviation is 2.58.
+  const cv::Mat strong = noise * 4;
+  const cv::Mat faint = noise + 247;
+  for (const char* name : {"frontalface_default", "frontalface_alt2"}) {
+    const std::string path = scratch_.write("few.xml", firstStagesOf(Cascade::load(name), 2));
+    const Cascade cascade = Cascade::load(path);
+    cv::CascadeClassifier peer(path);
+    const DetectOptions unscaled{.minNeighbors = 0, .minSize = {}, .maxSize = cascade.window()};
+    const std::vector<Detection> expected = detectWithOpenCv(peer, planeOf(strong), unscaled);
+    EXPECT_GT(expected.size(), 100U);
+    std::vector<ScanJob> jobs = scanJobsFor(cascade, planeOf(faint).size(), unscaled);
+    jobs.front().leastDeviation = 2.5F;
+    forEachTarget([&] {
+      const std::vector<Hit> hits = scan(planeOf(faint), jobs);
+      EXPECT_EQ(toDetections(groupHits(hits, 0, planeOf(faint).size())), expected) << name;
+    });
+  }
 }
 
 TEST_F(Scan, AreasHoldJustTheFullScansHits) {

@@ -13,7 +13,9 @@ namespace spot::test {
 /// empty boxes, odd weights, and sums that come within a rounding error of their thresholds.
 class RandomCascade {
  public:
-  explicit RandomCascade(int seed) : random_(seed), lbp_(seed % 3 == 0) {
+  /// Haar weights and thresholds are multiplied by `magnitude`.
+  explicit RandomCascade(int seed, double magnitude = 1)
+      : random_(seed), lbp_(seed % 3 == 0), magnitude_(magnitude) {
     const int longest = seed % 4 == 0 ? 256 : seed % 4 == 1 ? 70 : 24;
     window_ = {between(3, longest), between(3, longest)};
     out_.precision(9);
@@ -54,7 +56,7 @@ class RandomCascade {
         for (int word = 0; lbp_ && word < 8; ++word)
           out_ << int(random_.next()) << ' ';
         if (!lbp_)
-          out_ << random_.gaussian(0.02) << ' ';
+          out_ << random_.gaussian(0.02) * magnitude_ << ' ';
       }
       out_ << "</internalNodes><leafValues>";
       for (int leaf = 0; leaf <= splits; ++leaf)
@@ -95,7 +97,7 @@ class RandomCascade {
     const auto add = [&](const Box& box, double weight) {
       out_ << "<_>";
       writeBox(box);
-      out_ << weight << "</_>";
+      out_ << weight * magnitude_ << "</_>";
     };
     const Box whole = haarBox(tilted);
     const auto part = [&](int x, int y, int across, int down) {
@@ -125,6 +127,7 @@ class RandomCascade {
 
   cv::RNG random_;
   bool lbp_;
+  double magnitude_;
   Size window_;
   std::ostringstream out_;
 };

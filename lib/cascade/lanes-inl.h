@@ -171,16 +171,19 @@ HWY_INLINE void transposeEight(const std::uint16_t* const* rows, std::ptrdiff_t 
 
 /// The sum of the lanes before each, plus `carry`, which then gains the sum of all.
 HWY_INLINE Dwords sumsBefore(Dwords values, Dwords& carry) {
-  const auto moved = [](Dwords v, Ints from) HWY_ATTR {
+  const auto lanesAt = [](Dwords v, Ints from) HWY_ATTR {
     return hn::TableLookupLanes(v, hn::IndicesFromVec(du, hn::Max(from, hn::Zero(di))));
   };
-  Dwords sums = values;
-  HWY_UNROLL(4)
-  for (int shift = 1; shift < kWideLanes; shift *= 2)
-    sums =
-        hn::Add(sums, hn::IfThenZeroElse(hn::FirstN(du, shift), moved(sums, hn::Iota(di, -shift))));
+  Dwords sums = hn::Add(values, hn::ShiftLeftLanes<1>(du, values));
+  sums = hn::Add(sums, hn::ShiftLeftLanes<2>(du, sums));
+  // Those shifts stay within blocks of four. Then each block gains the last lane of earlier ones.
+  HWY_UNROLL(2)
+  for (int shift = 4; shift < kWideLanes; shift *= 2) {
+    const Dwords earlier = lanesAt(sums, hn::Or(hn::Iota(di, -shift), hn::Set(di, 3)));
+    sums = hn::Add(sums, hn::IfThenZeroElse(hn::FirstN(du, shift), earlier));
+  }
   const Dwords before = hn::Add(hn::Sub(sums, values), carry);
-  carry = hn::Add(carry, moved(sums, hn::Set(di, kWideLanes - 1)));
+  carry = hn::Add(carry, lanesAt(sums, hn::Set(di, kWideLanes - 1)));
   return before;
 }
 

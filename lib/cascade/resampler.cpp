@@ -16,56 +16,56 @@
 HWY_BEFORE_NAMESPACE();
 namespace spot::cascade::HWY_NAMESPACE {
 
+/// Between the two bytes of each word, in 8.8 fixed point.
+HWY_INLINE Words blendPairs(Words pairs, Words weights) {
+  const Words slope = hn::Sub(hn::ShiftRight<8>(pairs), hn::And(pairs, hn::Set(dw, 255)));
+  return hn::Add(hn::ShiftLeft<8>(pairs), hn::Mul(slope, weights));
+}
+
+/// Between two rows in 8.8 fixed point, rounded to whole pixels. `weight` is in 1/65536.
+HWY_INLINE Words blendRows(Words upper, Words lower, Words weight) {
+  // A slope that is negative wraps around, by 2^16, which adds just `weight` to the product.
+  const Words step = hn::Sub(hn::MulHigh(hn::Sub(lower, upper), weight),
+                             hn::IfThenElseZero(hn::Lt(lower, upper), weight));
+  return hn::ShiftRight<8>(hn::Add(hn::Add(upper, step), hn::Set(dw, 128)));
+}
+
 template <int kPasses>
-HWY_INLINE void resizeRowInPasses(const std::uint8_t* HWY_RESTRICT source,
-                                  const Resampler::Columns& columns,
-                                  std::uint16_t* HWY_RESTRICT out) {
+HWY_INLINE void resampleInPasses(const std::uint8_t* upper, const std::uint8_t* lower, int weight,
+                                 const Resampler::Columns& columns,
+                                 std::uint8_t* HWY_RESTRICT out) {
+  const hn::Rebind<std::uint8_t, decltype(dw)> bytes;
   const int count = columns.count;
   const std::int32_t* starts = columns.starts.data();
   const std::uint8_t* shuffles = columns.shuffles.data();
   const std::uint16_t* weights = columns.weights.data();
   for (int x = 0; x < count; x += kLanes) {
-    Words pairs = hn::Zero(dw);
-    for (int pass = 0; pass < kPasses; ++pass) {
-      const size_t at = size_t(pass) * count + x;
-      pairs = hn::Or(pairs, gatherPairs(source, starts + at / 8, shuffles + 2 * at));
-    }
-    const Words slope = hn::Sub(hn::ShiftRight<8>(pairs), hn::And(pairs, hn::Set(dw, 255)));
-    hn::Store(hn::Add(hn::ShiftLeft<8>(pairs), hn::Mul(slope, hn::Load(dw, weights + x))), dw,
-              out + x);
+    const auto resized = [&](const std::uint8_t* row) HWY_ATTR {
+      Words pairs = hn::Zero(dw);
+      for (int pass = 0; pass < kPasses; ++pass) {
+        const size_t at = size_t(pass) * count + x;
+        pairs = hn::Or(pairs, gatherPairs(row, starts + at / 8, shuffles + 2 * at));
+      }
+      return blendPairs(pairs, hn::Load(dw, weights + x));
+    };
+    const Words pixels =
+        blendRows(resized(upper), resized(lower), hn::Set(dw, std::uint16_t(weight << 8)));
+    hn::Store(hn::DemoteTo(bytes, hn::BitCast(ds, pixels)), bytes, out + x);
   }
 }
 
-/// In 8.8 fixed point.
-void resizeRow(const std::uint8_t* source, const Resampler::Columns& columns, std::uint16_t* out) {
+/// `weight` is that of the lower row, in 1/256 and under 1.
+HWY_FLATTEN void resampleBetween(const std::uint8_t* upper, const std::uint8_t* lower, int weight,
+                                 const Resampler::Columns& columns, std::uint8_t* out) {
   switch (columns.passes) {
     case 1:
-      return resizeRowInPasses<1>(source, columns, out);
+      return resampleInPasses<1>(upper, lower, weight, columns, out);
     case 2:
-      return resizeRowInPasses<2>(source, columns, out);
+      return resampleInPasses<2>(upper, lower, weight, columns, out);
     case 4:
-      return resizeRowInPasses<4>(source, columns, out);
+      return resampleInPasses<4>(upper, lower, weight, columns, out);
     default:
-      return resizeRowInPasses<8>(source, columns, out);
-  }
-}
-
-/// The rounded 24-bit blend, from a blend of the high bytes and one of the low bytes.
-void blendRows(const std::uint16_t* upper, const std::uint16_t* lower, int weight, int count,
-               std::uint8_t* HWY_RESTRICT out) {
-  const hn::Rebind<std::uint8_t, decltype(dw)> bytes;
-  const Words ofUpper = hn::Set(dw, std::uint16_t(256 - weight));
-  const Words ofLower = hn::Set(dw, std::uint16_t(weight));
-  for (int x = 0; x < count; x += kLanes) {
-    const Words a = hn::Load(dw, upper + x);
-    const Words b = hn::Load(dw, lower + x);
-    const Words high =
-        hn::Add(hn::Mul(hn::ShiftRight<8>(a), ofUpper), hn::Mul(hn::ShiftRight<8>(b), ofLower));
-    // The whole blend, modulo 2^16, less that of the high bytes.
-    const Words low =
-        hn::Sub(hn::Add(hn::Mul(a, ofUpper), hn::Mul(b, ofLower)), hn::ShiftLeft<8>(high));
-    const Words sum = hn::Add(hn::Add(high, hn::ShiftRight<8>(low)), hn::Set(dw, 128));
-    hn::Store(hn::DemoteTo(bytes, hn::BitCast(ds, hn::ShiftRight<8>(sum))), bytes, out + x);
+      return resampleInPasses<8>(upper, lower, weight, columns, out);
   }
 }
 
@@ -75,8 +75,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace spot::cascade {
 
-HWY_EXPORT(resizeRow);
-HWY_EXPORT(blendRows);
+HWY_EXPORT(resampleBetween);
 
 namespace {
 
@@ -104,7 +103,7 @@ Tap tapAt(int position, double scale, int length) {
 void Resampler::start(LumaPlane picture, Size size, int x, int width) {
   picture_ = picture;
   rowScale_ = scaleBetween(picture.height, size.height);
-  rowNumbers_[0] = rowNumbers_[1] = fetchedRow_ = -1;
+  fetchedRow_ = -1;
 
   const double scale = scaleBetween(picture.width, size.width);
   sourceColumns_[0] = tapAt(x, scale, picture.width).first;
@@ -117,8 +116,6 @@ void Resampler::start(LumaPlane picture, Size size, int x, int width) {
   std::int32_t* starts = columns_.starts.reserve(passes * count / 8);
   std::uint8_t* shuffles = columns_.shuffles.reserve(passes * count * 2);
   std::uint16_t* weights = columns_.weights.reserve(count);
-  rows_[0].reserve(count);
-  rows_[1].reserve(count);
   std::memset(shuffles, 0x80, size_t(passes) * count * 2);
 
   const int lastStart = std::max(picture.width - kBlockBytes, 0);
@@ -135,21 +132,6 @@ void Resampler::start(LumaPlane picture, Size size, int x, int width) {
   }
 }
 
-const std::uint16_t* Resampler::sourceRow(int y) {
-  std::uint16_t* resized = rows_[y & 1].data();
-  if (rowNumbers_[y & 1] == y)
-    return resized;
-  rowNumbers_[y & 1] = y;
-  const std::uint8_t* source = picture_.row(y);
-  std::array<std::uint8_t, kBlockBytes> padded{};
-  if (picture_.width < kBlockBytes) {
-    std::copy_n(source, picture_.width, padded.begin());
-    source = padded.data();
-  }
-  HWY_DYNAMIC_DISPATCH(resizeRow)(source, columns_, resized);
-  return resized;
-}
-
 void Resampler::resampleRow(int y, std::uint8_t* out) {
   // A tile's rows are too short, and too far apart, for the processor to see them coming.
   const Tap ahead = tapAt(y + kRowsAhead, rowScale_, picture_.height);
@@ -159,9 +141,15 @@ void Resampler::resampleRow(int y, std::uint8_t* out) {
   fetchedRow_ = ahead.second;
 
   const Tap tap = tapAt(y, rowScale_, picture_.height);
-  const std::uint16_t* upper = sourceRow(tap.first);
-  const std::uint16_t* lower = tap.weight == 0 ? upper : sourceRow(tap.second);
-  HWY_DYNAMIC_DISPATCH(blendRows)(upper, lower, tap.weight, columns_.count, out);
+  std::array rows{picture_.row(tap.weight == 256 ? tap.second : tap.first),
+                  picture_.row(tap.second)};
+  std::array<std::array<std::uint8_t, kBlockBytes>, 2> padded{};
+  if (picture_.width < kBlockBytes)
+    for (size_t i = 0; i < rows.size(); ++i) {
+      std::copy_n(rows[i], picture_.width, padded[i].begin());
+      rows[i] = padded[i].data();
+    }
+  HWY_DYNAMIC_DISPATCH(resampleBetween)(rows[0], rows[1], tap.weight % 256, columns_, out);
 }
 
 }  // namespace spot::cascade

@@ -28,14 +28,9 @@ class Resampler {
   void resampleRow(int y, std::uint8_t* out);
 
  private:
-  const std::uint16_t* sourceRow(int y);
-
   LumaPlane picture_;
   double rowScale_ = 1;
   Columns columns_;
-  /// The last even and the last odd source row, resized in width only.
-  Buffer<std::uint16_t> rows_[2];
-  int rowNumbers_[2] = {};
   int sourceColumns_[2] = {};  ///< The first and the last that are read.
   int fetchedRow_ = 0;
 };

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """An output is like its source, and has nothing of it that could give someone away."""
 
+import itertools
 import shlex
 import struct
 import unittest
@@ -83,9 +84,9 @@ class Video(CommandCase):
 
     def test_uneven_times_are_kept(self) -> None:
         sparser = shlex.quote("select='lt(n,15)+eq(n,19)+eq(n,24)'")
-        for kind in ("mp4", "mkv"):
-            with self.subTest(kind):
-                self.redact(f"in.{kind}", f"-vf {sparser} -fps_mode vfr {X264}")
+        for kind, codec in itertools.product(("mp4", "mkv"), (X264, "-c:v mpeg4 -q:v 3")):
+            with self.subTest(kind=kind, codec=codec):
+                self.redact(f"in.{kind}", f"-vf {sparser} -fps_mode vfr {codec}")
                 self.assertEqual(self.times(f"out.{kind}"), self.times(f"in.{kind}"))
 
     def test_the_size_is_near_the_sources(self) -> None:

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
+#include <queue>
 #include <tuple>
 #include <utility>
 
@@ -203,6 +205,26 @@ void stateFieldOrder(GstElement* encoder, const GstVideoInfo& source) {
   });
 }
 
+/// gst-libav 1.22's avenc_mpeg4 gives each picture libav's mark for no time, as if it were a time.
+/// Only AVI can do without.
+void restoreLostTimes(GstElement* encoder) {
+  // The encoder works in the thread that feeds it, and keeps the pictures' order.
+  const auto times = std::make_shared<std::queue<GstClockTime>>();
+  watchBuffers(padOf(encoder, "sink"), [times](GstPad* pad, GstBuffer* picture) {
+    if (const std::optional<GstSegment> segment = segmentOn(pad))
+      times->push(gst_segment_to_running_time(&*segment, GST_FORMAT_TIME, picture->pts));
+  });
+  watchBuffers(padOf(encoder, "src"), [times](GstPad* pad, GstBuffer* coded) {
+    const std::optional<GstSegment> segment = segmentOn(pad);
+    if (times->empty() || !segment)
+      return;
+    if (coded->pts > G_MAXINT64)
+      coded->pts = coded->dts =
+          gst_segment_position_from_running_time(&*segment, GST_FORMAT_TIME, times->front());
+    times->pop();
+  });
+}
+
 }  // namespace
 
 VideoEncoder::VideoEncoder(const Media& media, const Container& container, const Encoding& encoding,
@@ -234,6 +256,8 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
   withholdTags(padOf(encoder, "sink"));
   keepToFirstSize(padOf(bin.get(), "sink"), childOf(bin.get(), "fit"), codec, format);
   stateFieldOrder(encoder, media.info);
+  if (g_str_has_prefix(codec.encoder, "avenc_"))
+    restoreLostTimes(encoder);
   if (guessed)
     withholdColor(encoder, media.info);
 }

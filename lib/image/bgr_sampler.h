@@ -22,13 +22,11 @@ class BgrSampler {
     std::uint8_t outside = 0;  ///< The grey of pixels whose centres are not in the picture.
   };
 
-  /// After this, sampling allocates nothing for views up to `width`.
-  void reserve(int width);
-
   /// `count` rows of the view from `top` on, three bytes a pixel, valid until the next call.
   Plane<const std::uint8_t> sample(const Picture& picture, const View& view, int top, int count);
 
  private:
+  void reserve(int width);
   void sampleChannel(const Picture& picture, const View& view, int index, const Box& part);
 
   AreaScratch scratch_;

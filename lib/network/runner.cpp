@@ -29,23 +29,18 @@ Runner::Runner(std::shared_ptr<const Model> model, Workers* workers)
       maps_(model_->layers().size()),
       heads_(model_->heads().size()) {}
 
-void Runner::reserve(Size input) {
-  const Size size{std::max(input.width, reserved_.width), std::max(input.height, reserved_.height)};
-  if (size == reserved_)
-    return;
-  // A narrower input has taller bands, and may need more memory.
-  std::size_t floats = 0;
-  for (int width = std::max(kLargestStride, model_->inputSide()); width <= size.width;
-       width += kLargestStride) {
-    schedule_.plan({width, size.height}, int(samplers_.size()));
-    floats = std::max(floats, schedule_.floats());
-  }
+void Runner::plan(Size input) {
+  planned_ = {};
+  schedule_.plan(input, int(samplers_.size()));
+  const std::size_t floats = schedule_.floats();
   if (floats * sizeof(float) > kMostBytes)
-    refuse(size, "this model would need more than 1 GiB. Search a smaller picture");
-  memory_ = std::make_unique_for_overwrite<Block[]>(floats / kBlock);
-  for (BgrSampler& sampler : samplers_)
-    sampler.reserve(size.width);
-  reserved_ = size;
+    refuse(input, "this model would need more than 1 GiB. Search a smaller picture");
+  if (floats > reservedFloats_) {
+    memory_ = std::make_unique_for_overwrite<Block[]>(floats / kBlock);
+    reservedFloats_ = floats;
+  }
+  schedule_.place(memory_[0].data(), maps_);
+  planned_ = input;
 }
 
 void Runner::start(const BoxF& window, Size input, std::uint8_t outside) {
@@ -54,13 +49,8 @@ void Runner::start(const BoxF& window, Size input, std::uint8_t outside) {
       refuse(input, "each side must be a multiple of 32, up to " + std::to_string(kLongestInput));
   if (const int side = model_->inputSide(); side > 0 && input != Size{side, side})
     refuse(input, "this model takes only " + std::to_string(side) + " pixels each way");
-  if (input != planned_) {
-    planned_ = {};
-    reserve(input);
-    schedule_.plan(input, int(samplers_.size()));
-    schedule_.place(memory_[0].data(), maps_);
-    planned_ = input;
-  }
+  if (input != planned_)
+    plan(input);
   for (std::size_t i = 0; i < heads_.size(); ++i) {
     const auto [stride, channels] = model_->heads()[i];
     const Map& map = maps_[maps_.size() - heads_.size() + i];

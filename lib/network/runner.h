@@ -30,8 +30,8 @@ struct Head {
   }
 };
 
-/// Runs one model, a pass at a time, and owns the memory for that. It allocates only for an input
-/// that is wider or taller than all before it.
+/// Runs one model, a pass at a time, and owns the memory for that. It allocates only for a size
+/// of input that it has not had before.
 class Runner {
  public:
   /// With `workers`, which must outlive it, each pass is shared among their threads and gives the
@@ -57,7 +57,7 @@ class Runner {
   std::span<const Head> heads() const { return heads_; }
 
  private:
-  void reserve(Size input);
+  void plan(Size input);
   void advance(double share, const auto& readInput);
 
   std::shared_ptr<const Model> model_;
@@ -65,7 +65,7 @@ class Runner {
   std::vector<BgrSampler> samplers_;  // One a thread.
   Schedule schedule_;
   Size planned_;
-  Size reserved_;
+  std::size_t reservedFloats_ = 0;
   std::unique_ptr<Block[]> memory_;
   std::vector<Map> maps_;
   std::vector<Head> heads_;

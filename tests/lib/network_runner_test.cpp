@@ -270,19 +270,17 @@ TEST_P(NetworkPass, IsTheSameAfterOtherSizesAndAnAbandonedPass) {
   EXPECT_EQ(valuesOf(runner.run(picture_, kWindow, kInput)), wholePass());
 }
 
-TEST_P(NetworkPass, AllocatesNothingAtAnySizeWithinTheLargestSoFar) {
+TEST_P(NetworkPass, AllocatesNothingAtASizeThatItHasHad) {
   Runner runner(model_);
-  const long atFirst = allocations;
-  runner.start(kWindow, {640, 352});
-  if (allocations == atFirst)
+  const auto allocationsOfPasses = [&] {
+    const long before = allocations;
+    for (const Size size : {Size{96, 64}, Size{640, 32}, Size{32, 352}, Size{64, 64}})
+      runner.run(picture_, kWindow, size);
+    return allocations - before;
+  };
+  if (allocationsOfPasses() == 0)
     GTEST_SKIP() << "Allocations are not counted under a sanitizer.";
-  const long before = allocations;
-  for (int width = 32; width <= 640; width += 32)
-    for (int height = 32; height <= 352; height += 32)
-      runner.start(kWindow, {width, height});
-  runner.run(picture_, kWindow, {96, 64});
-  runner.run(picture_, kWindow, {640, 32});
-  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(allocationsOfPasses(), 0);
 }
 
 TEST(NetworkRunner, RefusesAPassThatNeedsTooMuchMemory) {

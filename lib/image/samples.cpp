@@ -3,11 +3,11 @@
 
 #include <cstring>
 
+#include "image/prefetch.h"
 #include "image/sample_layout.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "image/samples.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -26,16 +26,10 @@ struct Bits {
   uint32_t mask;  ///< Before the shift.
 };
 
-/// The rows of a block are too short and too far apart for the processor to fetch ahead by itself.
 HWY_INLINE void fetchAhead(const Channel& channel, int row, int bottom, int from, int to) {
   constexpr int kRowsAhead = 8;
-  constexpr int kCacheLine = 64;
-  if (row + kRowsAhead >= bottom)
-    return;
-  const uint8_t* const ahead = channel.row(row + kRowsAhead);
-  for (int byte = from; byte < to; byte += kCacheLine)
-    hwy::Prefetch(ahead + byte);
-  hwy::Prefetch(ahead + to - 1);
+  if (row + kRowsAhead < bottom)
+    prefetch(channel.row(row + kRowsAhead) + from, to - from);
 }
 
 // Each move*() reads samples out of the frame or, if they are const, writes them into it.

@@ -7,10 +7,14 @@
 
 #include "base/error.h"
 #include "base/map_frame.h"
+#include "image/prefetch.h"
 #include "image/sample_layout.h"
 
 namespace spot::plugin {
 namespace {
+
+/// A frame that was held is out of the caches.
+constexpr int kRowsAhead = 3;
 
 /// The bytes that the first `pixels` of a row take in `plane`, and so where the next begins.
 int bytesOf(const GstVideoFormatInfo& format, int plane, int pixels) {
@@ -33,25 +37,25 @@ void copyPlanes(const MappedFrame& from, const Box& stored, const MappedFrame& t
     const int left = bytesOf(format, plane, stored.x >> shift << shift);
     const int top = stored.y >> format.h_sub[components[0]];
     const int bytes = bytesOf(format, plane, stored.width);
-    for (int y = 0; y < GST_VIDEO_FRAME_COMP_HEIGHT(&to, components[0]); ++y)
+    const int rows = GST_VIDEO_FRAME_COMP_HEIGHT(&to, components[0]);
+    for (int y = 0; y < rows; ++y) {
+      if (y + kRowsAhead < rows)
+        prefetch(from.row(plane, top + y + kRowsAhead) + left, bytes);
       std::memcpy(to.row(plane, y), from.row(plane, top + y) + left, bytes);
+    }
   }
 }
 
 /// Whole groups of six pixels would make a slow pan judder, so the 10-bit fields are shifted.
 void copyV210(const MappedFrame& from, const Box& stored, const MappedFrame& to) {
-  constexpr int kRowsAhead = 3;
-  constexpr int kWordsInCacheLine = 16;
   constexpr std::uint32_t kFields = (1U << 30) - 1;
   const auto wordsOf = [](int pixels) { return (pixels + 5) / 6 * 4; };
   const int first = v210Field(1, stored.x / 2);
   const int shift = first % 3 * 10;
   const int words = std::min(wordsOf(stored.width), wordsOf(from.info.width) - first / 3);
   for (int y = 0; y < stored.height; ++y) {
-    // A frame that was held is out of the caches, and the rows of a window are too far apart for
-    // the processor to fetch ahead by itself.
-    for (int word = 0; word < words && y + kRowsAhead < stored.height; word += kWordsInCacheLine)
-      __builtin_prefetch(from.row(0, stored.y + y + kRowsAhead) + 4 * (first / 3 + word));
+    if (y + kRowsAhead < stored.height)
+      prefetch(from.row(0, stored.y + y + kRowsAhead) + first / 3 * 4, 4 * words);
     const std::uint8_t* in = from.row(0, stored.y + y) + first / 3 * 4;
     std::uint8_t* out = to.row(0, y);
     const auto write = [&](int word, std::uint32_t next) {

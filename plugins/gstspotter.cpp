@@ -16,6 +16,7 @@
 #include <array>
 #include <mutex>
 #include <string_view>
+#include <utility>
 
 #include "base/element_class.h"
 #include "base/error.h"
@@ -74,7 +75,9 @@ class Spotter : public Configured<SpotterSettings, Element> {
                    add("spottrack", "track")},
         queue_(add("queue", "queue")),
         area_(analysers_[0], analysers_[1], analysers_[2]) {
-    gst_element_link_many(analysers_[0], analysers_[1], analysers_[2], queue_, nullptr);
+    link(analysers_[0], analysers_[1]);
+    link(analysers_[1], analysers_[2]);
+    link(analysers_[2], queue_);
     expose(analysers_.front(), "sink");
     expose(queue_, "src");
     applyPreset();
@@ -125,6 +128,11 @@ class Spotter : public Configured<SpotterSettings, Element> {
     GstElement* child = gst_element_factory_make(factory, name);
     gst_bin_add(GST_BIN(owner()), child);
     return child;
+  }
+
+  /// They take the same caps, and checking that would take longer than making them.
+  static void link(GstElement* from, GstElement* to) {
+    gst_element_link_pads_full(from, "src", to, "sink", GST_PAD_LINK_CHECK_NOTHING);
   }
 
   void expose(GstElement* child, const char* name) {
@@ -212,8 +220,8 @@ class Spotter : public Configured<SpotterSettings, Element> {
   std::array<GstElement*, 3> analysers_;
   GstElement* queue_;
   SharedArea area_;
-  std::recursive_mutex
-      presetMutex_;  // Guards the rest. Setting a child's property comes back here.
+  /// Guards the rest. Setting a child's property comes back here.
+  std::recursive_mutex presetMutex_;
   Preset preset_;
   bool applying_ = false;
   bool ownCascades_ = false;

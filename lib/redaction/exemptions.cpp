@@ -56,8 +56,8 @@ TrackId Exemptions::sparingId(TrackId id, const std::shared_ptr<const Stretch>& 
   return doubted || samePerson == granted_.end() ? TrackId::None : samePerson->first;
 }
 
-std::vector<Treatment> Exemptions::judge(const Scene& scene, const Stretches& stretches,
-                                         const Selection& selection, bool mixed) {
+std::vector<Treatment> Exemptions::treatmentsOf(const Scene& scene, const Stretches& stretches,
+                                                const Selection& selection, bool mixed) {
   std::erase_if(granted_, [&](const auto& grant) { return !selection.sparesId(grant.first); });
   Scene known;
   known.objects = scene.objects;

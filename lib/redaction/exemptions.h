@@ -31,8 +31,8 @@ class Exemptions {
   Stretches observe(const Scene& scene);
 
   /// For each object of a frame that was observed. Nobody is spared where two shots are `mixed`.
-  std::vector<Treatment> judge(const Scene& scene, const Stretches& stretches,
-                               const Selection& selection, bool mixed);
+  std::vector<Treatment> treatmentsOf(const Scene& scene, const Stretches& stretches,
+                                      const Selection& selection, bool mixed);
 
  private:
   /// The listed id that spares an object in this stretch of its track, or None.

@@ -221,7 +221,7 @@ Masks Redactor::pop(const Selection& selection, const MaskOptions& options) {
     if (const Subject::Sighting* sighting = subject.sighting()) {
       std::vector<Treatment>& ofFrame = treatments[sighting->time];
       if (const Held& frame = *frameAt(sighting->time); ofFrame.empty())
-        ofFrame = exemptions_.judge(*frame.scene, frame.stretches, selection, mixed);
+        ofFrame = exemptions_.treatmentsOf(*frame.scene, frame.stretches, selection, mixed);
       subject.treatment = ofFrame[sighting->index];
     }
     if (subject.treatment == Treatment::Ignore || !subject.presentAt(time, checkable))

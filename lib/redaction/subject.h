@@ -57,7 +57,7 @@ class Subject {
   bool presentAt(Duration time, bool checkable) const;
   Region maskAt(Duration time, const MaskOptions& options) const;
 
-  Treatment treatment = Treatment::Ignore;  ///< Of its latest sighting to be judged.
+  Treatment treatment = Treatment::Ignore;  ///< Of its latest sighting that has one.
   bool traced = false;                      ///< Whether it has been followed backwards.
 
  private:

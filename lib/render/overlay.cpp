@@ -108,20 +108,20 @@ void Overlay::draw(const Canvas& canvas, const std::vector<Object>& objects, Dur
   pinnedPixels_ = 0;
 
   const std::span<const State> all = animator_.states();
-  const auto dressed = all.first(std::min(all.size(), kMostDressed));
-  for (const State& state : dressed)
+  const auto annotated = all.first(std::min(all.size(), kMostAnnotated));
+  for (const State& state : annotated)
     addTrail(state, layers);
   for (const State& state : all) {
     if (style_.boxes && state.present)
       addBox(state.object, layers);
   }
-  for (const State& state : dressed) {
+  for (const State& state : annotated) {
     if (style_.labels && state.present)
       layers.push_back(labelOf(state.object));
     if (style_.picture && pinnedPixels_ < kMostPinnedPixels)
       layers.push_back(pictureOf(state));
   }
-  for (const State& state : dressed)
+  for (const State& state : annotated)
     layers.push_back(captionOf(state));
 
   for (Layer& layer : layers)

@@ -60,7 +60,7 @@ Color colorOf(TrackId id);
 class Overlay {
  public:
   /// Objects past this many get a box alone: no viewer could read more.
-  static constexpr size_t kMostDressed = 256;
+  static constexpr size_t kMostAnnotated = 256;
   /// Nothing more is pinned in a frame once it has this many pixels of pictures and captions.
   static constexpr double kMostPinnedPixels = 50e6;
 

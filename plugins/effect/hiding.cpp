@@ -24,9 +24,7 @@ std::string causeAndRemedy(const Shortfall& shortfall, Duration hold) {
     case Shortfall::Cause::NoDetector:
       return "Nothing upstream searches for " + label +
              ". Check labels and spotter's find, and put spoteffect after spotter, spotdetect, "
-             "spottrack or "
-             "spotimport, "
-             "ahead of any crop, flip, mixer or deinterlacer.";
+             "spottrack or spotimport, ahead of any crop, flip, mixer or deinterlacer.";
     case Shortfall::Cause::Skipped:
       return "The search for " + label +
              " fell behind, or met more of them than it can take. Raise spotter's latency or "
@@ -98,10 +96,10 @@ void Hiding::releaseOldest() {
   element_.output(std::move(buffer).release());
 }
 
-/// Of an oldest frame that is to be hidden whole. A file that another set-up would mend is refused.
+/// Of an oldest frame that is to be hidden whole. A file that another set-up would fix is refused.
 void Hiding::report(Shortfall shortfall) {
   const Timing timing = held_.front().timing();
-  // A late stream's search takes longer than its period, which a longer hold would not mend.
+  // A late stream's search takes longer than its period, which a longer hold would not fix.
   if (shortfall.cause == Shortfall::Cause::Unfinished && element_.live() && shortfall.stretched)
     shortfall.cause = Shortfall::Cause::Skipped;
   const std::string text = "The frame at " + std::to_string(timing.streamTime / 1ms) +

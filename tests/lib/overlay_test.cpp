@@ -112,7 +112,8 @@ TEST_F(OverlayTest, WhatIsPinnedInOneFrameIsBounded) {
   canvas = {{4000, 2000}, 1, {}};
   pinPicture();
   EXPECT_EQ(draw(std::vector<Object>(200, face({0, 0, 4000, 2000}, 0))).size(), 7);
-  EXPECT_EQ(draw(std::vector<Object>(300, face({0, 0, 40, 20}, 0))).size(), Overlay::kMostDressed);
+  EXPECT_EQ(draw(std::vector<Object>(300, face({0, 0, 40, 20}, 0))).size(),
+            Overlay::kMostAnnotated);
 }
 
 TEST_F(OverlayTest, NeighbouringIdsDifferInColor) {

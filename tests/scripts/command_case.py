@@ -22,6 +22,7 @@ X264 = "-c:v libx264 -preset veryfast -pix_fmt yuv420p"
 LEFT, TOP, SIDE = 24, 16, 32
 FILL = "effect=fill color=0xffffff shape=box"
 HIDE = f"--tracks box.txt {FILL}"
+HDR_WHITE = {"arib-std-b67": 191, "smpte2084": 148}  # Of 255, for each transfer function.
 PATIENCE = 60  # Seconds.
 
 
@@ -107,7 +108,10 @@ class CommandCase(unittest.TestCase):
 
     def assert_box_hidden(self, source: str, output: str) -> None:
         """In every frame, and the picture below it looks as it did."""
+        streams = self.probe(source, "stream=color_transfer")["streams"]
+        white = min(HDR_WHITE.get(stream.get("color_transfer"), 255) for stream in streams)
         for before, after in zip(self.pictures(source), self.pictures(output), strict=True):
-            self.assertGreater(min(min(row[LEFT : LEFT + SIDE]) for row in after[TOP:][:SIDE]), 225)
+            box = b"".join(row[LEFT : LEFT + SIDE] for row in after[TOP:][:SIDE])
+            self.assertLess(max(abs(level - white) for level in box), 30)
             old, new = (b"".join(rows[TOP + 2 * SIDE :: 5]) for rows in (before, after))
             self.assertLess(sum(abs(a - b) for a, b in zip(old, new, strict=True)) / len(old), 4)

@@ -233,8 +233,9 @@ TEST(GradualCuts, AreNotChangesOfLightOrOfView) {
   const cv::Mat view = viewOfCampus(200, 60);
   const auto zoomed = [&](double progress) {
     cv::Mat picture;
-    cv::warpAffine(view, picture, cv::getRotationMatrix2D({180, 132}, 0, 1 + progress),
-                   view.size());
+    const cv::Matx23d aboutTheCentre(1 + progress, 0, -180 * progress, 0, 1 + progress,
+                                     -132 * progress);
+    cv::warpAffine(view, picture, aboutTheCentre, view.size());
     return picture;
   };
   const auto passedBy = [&](double progress) {

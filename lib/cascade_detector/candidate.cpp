@@ -36,7 +36,7 @@ constexpr float kLongestStride = 0.12F;
 }  // namespace
 
 bool Candidate::worthKeeping(const Score& score) {
-  return score.votes > 0 && score.logit >= kWorthKeeping;
+  return score.evidence.votes > 0 && score.logit >= kWorthKeeping;
 }
 
 Candidate::Candidate(const Score& first)
@@ -53,7 +53,7 @@ bool Candidate::due(Pace pace) const {
 }
 
 void Candidate::take(const Score& score) {
-  misses_ = score.votes > 0 && score.logit >= kUnseen ? 0 : misses_ + 1;
+  misses_ = score.evidence.votes > 0 && score.logit >= kUnseen ? 0 : misses_ + 1;
   logits_[scores_++ % kScoresKept] = std::max(score.logit, kUnseen);
   if (scores_ == 2 * kScoresKept)
     scores_ = kScoresKept;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/words.h"
+#include "base/parse.h"
 
 namespace spot::cascade_detector {
 namespace {
@@ -15,17 +15,11 @@ namespace {
   throw Error(Error::Kind::Setting, "cascades: " + cause);
 }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
 std::string labelFor(std::string_view source) {
   using Rule = std::pair<std::string_view, std::string_view>;
   constexpr std::array kLabelOfWord = {
-      Rule{"catface", "cat"},     Rule{"frontalface", "face"}, Rule{"profileface", "face"},
-      Rule{"fullbody", "person"}, Rule{"lefteye", "eye"},      Rule{"righteye", "eye"},
+      Rule{"catface", "cat"},     Rule{"frontalface", kFaceLabel}, Rule{"profileface", kFaceLabel},
+      Rule{"fullbody", "person"}, Rule{"lefteye", "eye"},          Rule{"righteye", "eye"},
       Rule{"eye_tree", "eye"},    Rule{"plate_", "plate"},
   };
   std::string name = lowered(source.substr(source.rfind('/') + 1));
@@ -39,7 +33,7 @@ std::string labelFor(std::string_view source) {
     if (name.starts_with(prefix))
       name.erase(0, prefix.size());
   }
-  return name.empty() ? "object" : name;
+  return name.empty() ? kDefaultLabel : name;
 }
 
 /// OpenCV's face cascades, measured against its frontal Haar ones, which all frame a face alike.
@@ -138,7 +132,7 @@ Size ObjectClass::window() const {
 std::vector<CascadeEntry> parseCascadeList(std::string_view text) {
   text = withoutByteOrderMark(text);
   std::vector<CascadeEntry> entries;
-  for (std::string_view entry; !(entry = takePiece(text, ",;\n")).empty();) {
+  for (const std::string_view entry : split(text, ",;\r\n")) {
     if (!trimmed(entry).empty())
       entries.push_back(readEntry(entry));
     if (std::ssize(entries) > kMostCascades)

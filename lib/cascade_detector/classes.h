@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cascade/scanner.h"
+#include "scene/labels.h"
 
 namespace spot::cascade_detector {
 
@@ -17,6 +18,11 @@ using cascade::ScanJob;
 using cascade::Scanner;
 
 inline constexpr int kMostCascades = 64;
+
+/// The list that finds faces best with verification, and that its weights are fitted to.
+inline constexpr char kFaceCascades[] =
+    "frontalface_alt2,profileface:both,"
+    "frontalface_alt:mirrored:opinion,lbpcascade_frontalface_improved:opinion";
 
 /// One entry of a list: `[label=]name-or-path[:mirrored|:both][:in=label][:opinion]`.
 struct CascadeEntry {
@@ -63,7 +69,7 @@ struct ObjectClass {
   /// That of the first cascade that does the finding.
   Size window() const;
   /// Verification then weighs what is known of skin and bodies too.
-  bool isFace() const { return label == "face"; }
+  bool isFace() const { return label == kFaceLabel; }
 };
 
 /// Loads a list. A class comes after the class that it is looked for in. Throws Error.

@@ -14,7 +14,7 @@ namespace spot::cascade_detector {
 /// ones go stale; the windows around recent hits are evaluated again.
 class ExactDecoder : public Decoder {
  public:
-  /// `class` must outlive it.
+  /// `objectClass` must outlive it.
   ExactDecoder(const ObjectClass& objectClass, const Pyramid& pyramid, int minNeighbors)
       : objectClass_(objectClass), pyramid_(pyramid), minNeighbors_(minNeighbors) {}
 

@@ -5,21 +5,9 @@
 #include <cmath>
 
 #include "cascade/grouping.h"
+#include "cascade_detector/evidence.h"
 
 namespace spot::cascade_detector {
-namespace {
-
-/// A real object passes at many neighbouring places and sizes; a chance pattern at few. The curve
-/// is a logistic fit of "is a face" to the logarithm of the number of hits.
-float confidenceOf(int neighbors, double scaleFactor) {
-  constexpr double kFittedScaleFactor = 1.25;
-  constexpr double kHitsAtEvenOdds = 4;
-  constexpr double kSteepness = 2.5;
-  const double hits = neighbors * std::log(scaleFactor) / std::log(kFittedScaleFactor);
-  return float(1 / (1 + std::pow(kHitsAtEvenOdds / hits, kSteepness)));
-}
-
-}  // namespace
 
 std::vector<Level> Pyramid::levels(const Cascade& cascade, float framing) const {
   const auto window = [&](int object) {
@@ -79,7 +67,7 @@ std::vector<Object> objectsOf(const ObjectClass& objectClass, std::span<const Sc
   objects.reserve(found.size());
   for (const auto& [group, support] : found)
     objects.push_back(
-        {toFloat(group.box), objectClass.label, confidenceOf(support, pyramid.scaleFactor)});
+        {toFloat(group.box), objectClass.label, confidenceOfHits(support, pyramid.scaleFactor)});
   return objects;
 }
 

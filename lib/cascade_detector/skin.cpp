@@ -9,15 +9,7 @@ namespace spot::cascade_detector {
 namespace {
 
 constexpr Size kGrid{6, 6};
-
-// A logistic fit, like the weights in verifier.cpp.
-constexpr float kLogitPerRedder = 4.2F;
-constexpr float kLogitPerYellower = -4.5F;
-constexpr float kLogitPerPatchiness = -3.5F;
-constexpr float kLogitWithoutColor = 1.2F;
 constexpr float kMonochromeSpread = 0.8F;
-/// Paint and stage light can give a face any colour, so colour alone never rules one out.
-constexpr float kWorstLogit = -3.F;
 
 struct Tint {
   float blue = 0;
@@ -51,7 +43,7 @@ Tint tintOf(const Picture& picture, const BoxF& area, Chroma& chroma) {
 
 }  // namespace
 
-float skinLogit(const Picture& picture, const BoxF& box, float brightness) {
+Skin skinOf(const Picture& picture, const BoxF& box, float brightness) {
   Chroma chroma;
   const PointF cheeks{box.center().x, box.center().y + 0.08F * box.height};
   const Tint face =
@@ -59,16 +51,14 @@ float skinLogit(const Picture& picture, const BoxF& box, float brightness) {
   const Tint around = tintOf(picture, box.grown(box.width, box.height), chroma);
   // Black-and-white footage often has a cast, but the same one everywhere.
   if (std::max(face.spread, around.spread) < kMonochromeSpread)
-    return kLogitWithoutColor;
+    return {.monochrome = true};
 
   const float unit = std::max(brightness, 30.F) / 10;
   const float redder = std::clamp((face.red - around.red) / unit, -0.6F, 0.7F);
   const float yellower =
       std::clamp(std::min(face.yellow(), face.yellow() - around.yellow()) / unit, 0.F, 1.F);
   const float patchiness = face.spread / (face.saturation() + 0.3F * unit) - 0.35F;
-  return std::max(
-      kLogitPerRedder * redder + kLogitPerYellower * yellower + kLogitPerPatchiness * patchiness,
-      kWorstLogit);
+  return {redder, yellower, patchiness};
 }
 
 }  // namespace spot::cascade_detector

@@ -15,7 +15,7 @@ namespace spot::cascade_detector {
 /// and those that the picture's edge cuts off.
 class ThumbnailScanner {
  public:
-  /// `class` must outlive it.
+  /// `objectClass` must outlive it.
   explicit ThumbnailScanner(const ObjectClass& objectClass) : objectClass_(objectClass) {}
 
   /// The tilts to scan on this frame: all at the start of a shot, and then each in its turn.

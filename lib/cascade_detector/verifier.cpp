@@ -4,18 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cascade_detector/skin.h"
-
 namespace spot::cascade_detector {
 namespace {
-
-// The weights of the evidence come from a logistic fit to faces and false alarms in television
-// footage. A size of 0 is a tenth of the picture's shorter side.
-constexpr float kLogitOfNothing = -6.7F;
-constexpr float kVotesByChance = 5;
-constexpr float kLogitPerLogVote = 2.9F;
-constexpr float kLogitPerLogSize = 2.3F;
-constexpr float kLogitPerTiltStep = -0.5F;
 
 /// A tilted scan is one more chance for a false alarm, so its votes count for less.
 constexpr float kWeightOfOtherTilt = 0.6F;
@@ -29,10 +19,6 @@ constexpr float kCertain = 2.7F;
 constexpr float kNearReach = 0.2F;
 constexpr float kFarReach = 0.4F;
 
-float logitOf(float votes, float prior) {
-  return prior + kLogitPerLogVote * std::log1p(votes / kVotesByChance);
-}
-
 }  // namespace
 
 Verifier::Verifier(const ObjectClass& objectClass)
@@ -44,10 +30,12 @@ Verifier::Verifier(const ObjectClass& objectClass)
 
 Score Verifier::screen(const Picture& picture, const Pose& proposed) {
   patch_.focus(picture, proposed.box, window_, kNearReach);
-  const float prior = priorLogit(picture, proposed.box) + proposed.bias;
   const Votes first = patch_.count({&proposed.variant, 1}, proposed.tilt);
-  if (logitOf(first.count, prior) < kWorthAsking)
-    return {proposed, 0, prior};
+  Evidence evidence = evidenceOf(picture, proposed.box, first.count);
+  if (evidence.logit() + proposed.bias < kWorthAsking) {
+    evidence.votes = 0;
+    return {proposed, evidence, evidence.logit() + proposed.bias};
+  }
   return refine(picture, proposed, first, false);
 }
 
@@ -57,8 +45,11 @@ Score Verifier::follow(const Picture& picture, const Pose& expected) {
 }
 
 Score Verifier::refine(const Picture& picture, Pose pose, Votes votes, bool known) {
-  const float prior = priorLogit(picture, votes.count > 0 ? votes.box : pose.box) + pose.bias;
-  const auto logit = [&] { return logitOf(votes.count, prior); };
+  Evidence evidence = evidenceOf(picture, votes.count > 0 ? votes.box : pose.box, votes.count);
+  const auto logit = [&] {
+    evidence.votes = votes.count;
+    return evidence.logit() + pose.bias;
+  };
 
   // A newcomer gets every variant, since rival boxes for one object are ranked by their logits.
   if (!known || logit() < kCertain || pose.variant != variants_.front())
@@ -68,8 +59,9 @@ Score Verifier::refine(const Picture& picture, Pose pose, Votes votes, bool know
 
   if (votes.count > 0)
     pose.box = votes.box;
-  const float forTilt = known ? 0 : kLogitPerTiltStep * float(std::abs(pose.tilt.steps));
-  return {pose, votes.count, logit() + forTilt};
+  evidence.tiltSteps = known ? 0 : float(std::abs(pose.tilt.steps));
+  const float last = logit();
+  return {pose, evidence, last};
 }
 
 /// The first variant frames an object best, so it takes over on fewer votes than the others do.
@@ -112,14 +104,10 @@ void Verifier::tryOtherTilts(Pose& pose, Votes& votes) {
   votes += tilted;
 }
 
-/// A picture has far more small windows than large ones, and so more small false alarms.
-float Verifier::priorLogit(const Picture& picture, const BoxF& box) {
-  constexpr float kSmallest = -0.45F;
-  constexpr float kLargest = 1;
-  const float shorterSide = float(picture.size().shorterSide());
-  const float size = std::clamp(std::log(10 * box.width / shorterSide), kSmallest, kLargest);
-  return kLogitOfNothing + kLogitPerLogSize * size +
-         (hasSkin_ ? skinLogit(picture, box, patch_.brightness()) : 0);
+Evidence Verifier::evidenceOf(const Picture& picture, const BoxF& box, float votes) const {
+  return {.votes = votes,
+          .size = box.width / float(picture.size().shorterSide()),
+          .skin = hasSkin_ ? skinOf(picture, box, patch_.brightness()) : Skin{}};
 }
 
 }  // namespace spot::cascade_detector

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cascade_detector/classes.h"
+#include "cascade_detector/evidence.h"
 #include "cascade_detector/patch_scanner.h"
 #include "image/picture.h"
 
@@ -16,19 +17,19 @@ struct Pose {
   Tilt tilt;
   const Variant* variant = nullptr;
   bool roughly = false;  ///< It may be well off the box.
-  float bias = 0;        ///< What its place among other objects adds to its logit.
+  float bias = 0;        ///< What its place and the job add to its logit.
 };
 
 struct Score {
   Pose pose;
-  float votes = 0;  ///< 0 if nothing was seen; the pose is then the one asked about.
-  float logit = 0;  ///< That it is real.
+  Evidence evidence;  ///< With no votes, the pose is the one asked about.
+  float logit = 0;    ///< The evidence's, with the pose's bias.
 };
 
 /// For one thread at a time.
 class Verifier {
  public:
-  /// `class` must outlive it.
+  /// `objectClass` must outlive it.
   explicit Verifier(const ObjectClass& objectClass);
 
   /// Of something that the scan has just proposed. Most are dismissed after one scan.
@@ -41,7 +42,7 @@ class Verifier {
   Score refine(const Picture& picture, Pose pose, Votes votes, bool known);
   void askOtherVariants(Pose& pose, Votes& votes);
   void tryOtherTilts(Pose& pose, Votes& votes);
-  float priorLogit(const Picture& picture, const BoxF& box);
+  Evidence evidenceOf(const Picture& picture, const BoxF& box, float votes) const;
 
   std::vector<const Variant*> variants_;  ///< Those that only verify come last.
   Size window_;

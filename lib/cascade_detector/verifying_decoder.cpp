@@ -6,18 +6,16 @@
 
 #include "cascade_detector/exact_scan.h"
 #include "cascade_detector/lenient.h"
+#include "cascade_detector/proposals.h"
 
 namespace spot::cascade_detector {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// Hits that overlap by more are one proposal.
-constexpr double kSameProposal = 0.45;
 /// A newcomer that overlaps a candidate by more is a better view of it, or nothing new.
 constexpr double kSameCandidate = 0.3;
-/// Limits to a frame's work, far above what a crowd needs.
-constexpr size_t kMostProposals = 16384;
+/// A limit to a frame's work, far above what a crowd needs.
 constexpr size_t kMostCandidates = 4096;
 
 /// A place with a lower logit is not screened again for a while, unless kInsistentHits point at it.
@@ -33,6 +31,9 @@ constexpr float kSizeSlack = 1.4F;
 /// patterns that pass for faces.
 constexpr float kLogitOnABody = -2.5F;
 
+/// To redaction, a miss costs more than a false alarm.
+constexpr float kLogitIfThorough = 0.5F;
+
 bool onBodyOf(const BoxF& face, const BoxF& other) {
   const BoxF head = face.grown(0.3F * face.width, 0.3F * face.height);
   const BoxF chest{face.x - 0.7F * face.width, face.bottom(), 2.4F * face.width, 3 * face.height};
@@ -44,7 +45,7 @@ bool onBodyOf(const BoxF& face, const BoxF& other) {
 /// part of one that is turned, which is what a low confidence mostly means.
 BoxF faceIn(const BoxF& square, float confidence) {
   constexpr float kBreadth = 0.8F;
-  constexpr float kPlain = 0.6F;
+  constexpr float kPlain = 0.7F;
   constexpr float kZoomPerDoubt = 1.5F;
   const float zoom = 1 + kZoomPerDoubt * std::max(kPlain - confidence, 0.F);
   return boxAround(square.center(), zoom * kBreadth * square.width, zoom * square.height);
@@ -141,7 +142,7 @@ float VerifyingDecoder::biasAt(const BoxF& box) const {
       objectClass_.isFace() && std::ranges::any_of(candidates_, [&](const Candidate& candidate) {
         return candidate.convincing() && candidate.seen() && onBodyOf(candidate.pose().box, box);
       });
-  return onABody ? kLogitOnABody : 0;
+  return (onABody ? kLogitOnABody : 0) + (thorough_ ? kLogitIfThorough : 0);
 }
 
 void VerifyingDecoder::verifyKnown(const search::FrameContext& frame, std::vector<BoxF>& areas) {
@@ -164,37 +165,19 @@ void VerifyingDecoder::verifyKnown(const search::FrameContext& frame, std::vecto
 /// Appends the places that the hits point at and that are not accounted for.
 void VerifyingDecoder::propose(std::span<const ScanJob> jobs, std::span<const Hit> hits, Tilt tilt,
                                std::vector<Pose>& poses) {
-  struct Cluster {
-    Votes votes;
-    const Variant* variant = nullptr;
-  };
-  std::vector<Cluster> clusters;
-  for (const Hit& hit : hits) {
-    const Variant* variant = objectClass_.variantOf(jobs[hit.job].cascade);
-    if (!variant)
-      continue;
-    const BoxF box = variant->objectIn(toFloat(hit.box), objectClass_.window());
-    if (std::ranges::any_of(candidates_, [&](const Candidate& candidate) {
+  const std::vector<Proposal> proposals =
+      proposalsOf(objectClass_, jobs, hits, [&](const BoxF& box) {
+        return std::ranges::any_of(candidates_, [&](const Candidate& candidate) {
           return explains(candidate, box, thorough_);
-        }))
-      continue;
-    const auto same = std::ranges::find_if(clusters, [&](const Cluster& cluster) {
-      return iou(cluster.votes.box, box) > kSameProposal;
-    });
-    if (same != clusters.end())
-      same->votes += {1, box};
-    else if (clusters.size() < kMostProposals)
-      clusters.push_back({{1, box}, variant});
-    else
-      overflowed_ = true;
-  }
-
-  for (const Cluster& cluster : clusters) {
+        });
+      });
+  overflowed_ |= proposals.size() == kMostProposals;
+  for (const Proposal& proposal : proposals) {
     const auto repeats = [&](const RejectedRegion& old) {
-      return iou(old.box, cluster.votes.box) > kSamePlace;
+      return iou(old.box, proposal.votes.box) > kSamePlace;
     };
-    if (cluster.votes.count >= kInsistentHits || std::ranges::none_of(rejected_, repeats))
-      poses.push_back({cluster.votes.box, tilt, cluster.variant});
+    if (proposal.votes.count >= kInsistentHits || std::ranges::none_of(rejected_, repeats))
+      poses.push_back({proposal.votes.box, tilt, proposal.variant});
   }
 }
 

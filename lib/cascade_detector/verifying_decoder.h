@@ -18,7 +18,7 @@ namespace spot::cascade_detector {
 /// it has found it verifies again, without a scan.
 class VerifyingDecoder : public Decoder {
  public:
-  /// `class` must outlive it.
+  /// `objectClass` must outlive it.
   VerifyingDecoder(const ObjectClass& objectClass, const Pyramid& pyramid, bool thorough)
       : objectClass_(objectClass),
         pyramid_(pyramid),

@@ -54,7 +54,7 @@ class Engine::Filter final : public tracking::TargetFilter {
 
   void start(const Picture& picture, const BoxF& box) override {
     bounds_ = picture.size();
-    box_ = tracking::tamed(box, bounds_);
+    box_ = tracking::clampedTo(box, bounds_);
     confidence_ = 1;
     lastPeriods_ = 1;
     tracker_.start(sense(picture));
@@ -75,13 +75,13 @@ class Engine::Filter final : public tracking::TargetFilter {
 
     box_.x += float(estimate.offset.x * pixel.x);
     box_.y += float(estimate.offset.y * pixel.y);
-    box_ = tracking::tamed(box_, bounds_);
+    box_ = tracking::clampedTo(box_, bounds_);
     confidence_ = confidenceIn(estimate);
   }
 
   // The particles are kept relative to the window, so they go where the box goes.
   void correct(const BoxF& detection, float trust) override {
-    const BoxF seen = tracking::tamed(detection, bounds_);
+    const BoxF seen = tracking::clampedTo(detection, bounds_);
     const float share = tracking::bounded(trust, 0, 1);
     box_ = {std::lerp(box_.x, seen.x, share), std::lerp(box_.y, seen.y, share),
             std::lerp(box_.width, seen.width, share), std::lerp(box_.height, seen.height, share)};

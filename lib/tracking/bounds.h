@@ -17,7 +17,7 @@ inline double shareInside(const BoxF& box, Size picture) {
 }
 
 /// The nearest box that has its centre in the picture and a size that can be sampled.
-inline BoxF tamed(const BoxF& box, Size picture) {
+inline BoxF clampedTo(const BoxF& box, Size picture) {
   constexpr float kLeastSide = 4;
   const float longest = std::max(2.0F * float(picture.longerSide()), kLeastSide);
   return boxAround({bounded(box.center().x, 0, float(picture.width)),

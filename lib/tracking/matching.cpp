@@ -40,12 +40,12 @@ constexpr double kFragmentShare = 0.6;
 constexpr float kFragmentWeight = 0.3F;
 
 /// How little a track's filter agrees with what was expected of it.
-double strangeness(const Track& track, const Track::Measurement& measurement) {
+double residual(const Track& track, const Track::Measurement& measurement) {
   return (1 - iou(measurement.box, track.box())) + (1 - measurement.confidence);
 }
 
 /// Two filters that close in on each other faster than their targets were moving have found the
-/// same target, and it is the stranger of the two that has left its own.
+/// same target, and it is the one with the larger residual that has left its own.
 Track::Occlusion occlusionOf(const Track& track, const Track& other) {
   if (other.state() != ObjectState::Confirmed || !track.measurement() || !other.measurement() ||
       track.parent() == other.id() || other.parent() == track.id())
@@ -55,7 +55,7 @@ Track::Occlusion occlusionOf(const Track& track, const Track& other) {
   if (expected <= kRivalIou && found <= kLeapIou)
     return Track::Occlusion::Clear;
   const bool same = found > expected + kClosingIou || (found > kMergedIou && !track.givenByUser());
-  return same && strangeness(track, *track.measurement()) > strangeness(other, *other.measurement())
+  return same && residual(track, *track.measurement()) > residual(other, *other.measurement())
              ? Track::Occlusion::Full
              : Track::Occlusion::Partial;
 }

@@ -24,10 +24,8 @@ constexpr float kOffCenter = 0.4F;
 // Marks on the scale of confidence.
 constexpr float kFollowFully = 0.15F;
 constexpr float kLearnFrom = 0.15F;
-
 constexpr float kLost = 0.3F;
 constexpr float kWorthRefining = 0.05F;
-constexpr float kPlainView = 0.5F;
 constexpr float kFoundAgain = 0.6F;
 constexpr float kBetter = 0.15F;
 constexpr float kClearlyBetter = 0.3F;
@@ -81,7 +79,7 @@ class ParticleFilter final : public TargetFilter {
 
   void start(const Picture& picture, const BoxF& box) override {
     bounds_ = picture.size();
-    box_ = tamed(box, bounds_);
+    box_ = clampedTo(box, bounds_);
     velocity_ = {};
     confidence_ = 1;
     contrast_ = usualContrast_ = traits_.firstContrast;
@@ -109,11 +107,11 @@ class ParticleFilter final : public TargetFilter {
     else
       search_ = {.lastSeen = box_.center(), .probes = search_.probes};
     if (certainty() > 0)
-      box_ = tamed(size_.fit(picture, box_, certainty() * periods), bounds_);
+      box_ = clampedTo(size_.fit(picture, box_, certainty() * periods), bounds_);
   }
 
   void correct(const BoxF& detection, float trust) override {
-    const BoxF seen = tamed(detection, bounds_);
+    const BoxF seen = clampedTo(detection, bounds_);
     const float share = bounded(trust, 0, 1);
     const PointF pull = moved({}, between(box_.center(), seen.center()), share);
     particles_.shift(pull);
@@ -168,7 +166,7 @@ class ParticleFilter final : public TargetFilter {
 
   float side() const { return std::sqrt(box_.width * box_.height); }
   BoxF boxAt(PointF center) const { return boxAround(center, box_.width, box_.height); }
-  void moveTo(PointF center) { box_ = tamed(boxAt(center), bounds_); }
+  void moveTo(PointF center) { box_ = clampedTo(boxAt(center), bounds_); }
 
   float confidenceOf(float contrast) const {
     return ramp(contrast / usualContrast_, traits_.absentShare, 1);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "spotter/presets.h"
 
+#include "cascade_detector/classes.h"
+
 namespace spot::plugin {
 namespace {
 
@@ -47,9 +49,7 @@ Preset networkPreset(unsigned classes) {
 Preset cascadePreset(unsigned classes) {
   Preset preset = commonPreset(classes & (kPeople | kMotion));
   if (classes & kFaces) {
-    addTo(preset["detect::cascades"],
-          "frontalface_alt2,profileface:both,"
-          "frontalface_alt:mirrored:opinion,lbpcascade_frontalface_improved:opinion");
+    addTo(preset["detect::cascades"], cascade_detector::kFaceCascades);
     preset["detect::close-look"] = "true"s;
   }
   if (classes & kPeople) {

@@ -6,6 +6,11 @@ accuracy_dep = declare_dependency(
     dependencies: accuracy_needs),
 )
 
+executable('fit-cascades', 'fit_cascades.cpp',
+  dependencies: [accuracy_dep, cascade_detector_dep, opencv_dep, program_dep],
+  override_options: 'optimization=1',
+)
+
 if get_option('plugins').allowed()
   executable('accuracy-report', 'report.cpp',
     dependencies: [accuracy_dep, program_dep],

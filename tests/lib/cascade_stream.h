@@ -13,9 +13,6 @@ namespace spot::search {
 inline constexpr Size kSize{400, 240};
 inline constexpr BoxF kLeft{50, 70, 80, 80};
 inline constexpr BoxF kRight{260, 90, 70, 70};
-inline constexpr const char* kFaces =
-    "frontalface_alt2,profileface:both,frontalface_alt:mirrored:opinion,lbpcascade_frontalface_"
-    "improved:opinion";
 
 MATCHER_P(IsAt, box, "") { return iou(arg.box, box) > 0.5; }
 

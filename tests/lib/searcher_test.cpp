@@ -149,7 +149,7 @@ class EitherMode : public testing::TestWithParam<bool> {
  protected:
   Stream stream(SearchOptions options = {}, int threads = 1) const {
     return Stream({.verify = GetParam(), .search = std::move(options)},
-                  GetParam() ? kFaces : "frontalface_alt2", threads);
+                  GetParam() ? kFaceCascades : "frontalface_alt2", threads);
   }
 };
 INSTANTIATE_TEST_SUITE_P(Verification, EitherMode, testing::Bool());

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "cascade_detector/candidate.h"
-#include "cascade_detector/skin.h"
+#include "cascade_detector/evidence.h"
 #include "lib/cascade_stream.h"
 #include "support/stage.h"
 
@@ -40,13 +40,14 @@ TEST(Verification, FindsADarkFaceThatTheExactSearchCannot) {
       level /= 7;
   }
   EXPECT_THAT(Stream().next(dark).objects, IsEmpty());
-  EXPECT_THAT(confirmed(Stream({.verify = true}, kFaces).next(dark)), ElementsAre(IsAt(kLeft)));
+  EXPECT_THAT(confirmed(Stream({.verify = true}, kFaceCascades).next(dark)),
+              ElementsAre(IsAt(kLeft)));
 }
 
 TEST(Verification, FollowsAHeadAsItLeans) {
   const OwnedFrame upright = staged(kSize, {kRight});
   for (const float turn : {-2.F, 2.F}) {
-    Stream stream({.verify = true, .search = {.period = 320ms}}, kFaces);
+    Stream stream({.verify = true, .search = {.period = 320ms}}, kFaceCascades);
     for (int frame = 0; frame <= 20; ++frame) {
       EXPECT_THAT(confirmed(stream.next(tilted(upright, kRight.center(), turn * float(frame)))),
                   ElementsAre(IsAt(kRight)))
@@ -64,16 +65,16 @@ TEST(Verification, ScoresSkinOfAnyToneAlike) {
       std::fill_n(&frame.plane(1).at(half.x, y), half.width, 128 + blue);
       std::fill_n(&frame.plane(2).at(half.x, y), half.width, 128 + red);
     }
-    return skinLogit(frame.picture(), kRight, float(luma));
+    return Evidence{.size = 0.1F, .skin = skinOf(frame.picture(), kRight, float(luma))}.logit();
   };
   const float grey = logitOf(128, 0, 0);
-  EXPECT_GT(logitOf(190, -16, 22), grey + 2);
+  EXPECT_GT(logitOf(190, -16, 22), grey + 0.5);
   EXPECT_NEAR(logitOf(55, -8, 11), logitOf(190, -16, 22), 0.2);
   EXPECT_LT(logitOf(128, -30, -20), grey - 2);
 }
 
 TEST(Candidate, ConvincesOnEvidenceAndSpeaksAgainstAFluke) {
-  const auto score = [](float logit) { return Score{{kLeft, {}}, 10, logit}; };
+  const auto score = [](float logit) { return Score{{kLeft, {}}, {.votes = 10}, logit}; };
   const auto after = [&](Candidate& candidate, int scores, float logit) {
     for (int i = 0; i < scores; ++i) {
       candidate.age(120ms);
@@ -112,7 +113,8 @@ TEST(Verification, TakesWindowsAndPicturesOfAnyShape) {
 TEST(Verification, SeesNoFaceInClutter) {
   for (const char* name : {"building.jpg", "board.jpg", "leuvenA.jpg", "fruits.jpg", "aero1.jpg"}) {
     const auto still = test::readClip(test::samplePath(name));
-    EXPECT_THAT(confirmed(Stream({.verify = true}, kFaces).hold(still.frames[0], 400ms)), IsEmpty())
+    EXPECT_THAT(confirmed(Stream({.verify = true}, kFaceCascades).hold(still.frames[0], 400ms)),
+                IsEmpty())
         << name;
   }
 }

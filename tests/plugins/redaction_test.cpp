@@ -6,6 +6,7 @@
 #include <numbers>
 #include <random>
 
+#include "cascade_detector/classes.h"
 #include "network_detector/network.h"
 #include "support/files.h"
 #include "support/harness.h"
@@ -105,10 +106,9 @@ class Redaction : public testing::TestWithParam<const char*> {
 
   static std::string analysis() {
     return std::string("spotbackground ! spotdetect min-size=39 search-period=320000000 ") +
-           (usesNetwork() ? "networks=face"
-                          : "close-look=true "
-                            "cascades=frontalface_alt2,profileface:both,frontalface_alt:mirrored:"
-                            "opinion,lbpcascade_frontalface_improved:opinion") +
+           (usesNetwork()
+                ? "networks=face"
+                : std::string("close-look=true cascades=") + cascade_detector::kFaceCascades) +
            " ! spottrack";
   }
 };

@@ -159,10 +159,7 @@ void halve(LumaPlane picture, Image<std::uint8_t>& half) {
     const std::uint8_t* lower = picture.row(2 * y + 1);
     std::uint8_t* out = half.row(y);
     int x = 0;
-    const std::uint8_t* soon = picture.row(std::min(2 * y + 4, picture.height - 2));
     for (; x + lanes <= width; x += lanes) {
-      hwy::Prefetch(soon + 2 * x);
-      hwy::Prefetch(soon + picture.stride + 2 * x);
       const auto sums = hn::Add(sumsOfPairs(upper + 2 * x), sumsOfPairs(lower + 2 * x));
       hn::StoreU(hn::DemoteTo(d8, hn::BitCast(di, hn::ShiftRight<2>(sums))), d8, out + x);
     }

@@ -13,9 +13,6 @@
 namespace spot::plugin {
 namespace {
 
-/// A frame that was held is out of the caches.
-constexpr int kRowsAhead = 3;
-
 /// The bytes that the first `pixels` of a row take in `plane`, and so where the next begins.
 int bytesOf(const GstVideoFormatInfo& format, int plane, int pixels) {
   int bytes = 0;
@@ -37,17 +34,14 @@ void copyPlanes(const MappedFrame& from, const Box& stored, const MappedFrame& t
     const int left = bytesOf(format, plane, stored.x >> shift << shift);
     const int top = stored.y >> format.h_sub[components[0]];
     const int bytes = bytesOf(format, plane, stored.width);
-    const int rows = GST_VIDEO_FRAME_COMP_HEIGHT(&to, components[0]);
-    for (int y = 0; y < rows; ++y) {
-      if (y + kRowsAhead < rows)
-        prefetch(from.row(plane, top + y + kRowsAhead) + left, bytes);
+    for (int y = 0; y < GST_VIDEO_FRAME_COMP_HEIGHT(&to, components[0]); ++y)
       std::memcpy(to.row(plane, y), from.row(plane, top + y) + left, bytes);
-    }
   }
 }
 
 /// Whole groups of six pixels would make a slow pan judder, so the 10-bit fields are shifted.
 void copyV210(const MappedFrame& from, const Box& stored, const MappedFrame& to) {
+  constexpr int kRowsAhead = 3;  // A frame that was held is out of the caches.
   constexpr std::uint32_t kFields = (1U << 30) - 1;
   const auto wordsOf = [](int pixels) { return (pixels + 5) / 6 * 4; };
   const int first = v210Field(1, stored.x / 2);

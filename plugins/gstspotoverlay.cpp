@@ -177,6 +177,7 @@ class OverlayElement : public Configured<OverlaySettings, VideoElement> {
     const bool attach = caps && (hasCompositionFeature(caps.get()) ||
                                  drawsCompositions(transform()->srcpad, caps.get()));
     if (attach_.exchange(attach) != attach) {
+      GST_INFO_OBJECT(owner(), "graphics are now %s", attach ? "attached" : "blended");
       gst_base_transform_reconfigure_src(transform());
       gst_base_transform_reconfigure(transform());
     }

@@ -21,6 +21,7 @@
 #include "base/element_class.h"
 #include "base/error.h"
 #include "base/video_element.h"
+#include "network/model.h"
 #include "network_detector/network.h"
 #include "spotter/presets.h"
 #include "spotter/shared_area.h"
@@ -147,6 +148,7 @@ class Spotter : public Configured<SpotterSettings, Element> {
     GParamSpec* spec = nullptr;
     const bool found = gst_child_proxy_lookup(GST_CHILD_PROXY(owner()), property, &child, &spec);
     g_return_if_fail(found);
+    GST_DEBUG_OBJECT(owner(), "the preset sets %s to %s", property, value ? value : "its default");
     if (value)
       gst_util_set_object_arg(child, spec->name, value);
     else
@@ -196,9 +198,8 @@ class Spotter : public Configured<SpotterSettings, Element> {
     if (wanted.detector == DetectorKind::Cascade && (wanted.classes & kVehicles))
       throw Error(Error::Kind::Setting, "No cascade finds vehicles. Set detector=network.");
     if (firstTime) {
-      warn(
-          "A model is missing, so cascades are used, which find less. Run tools/fetch-models, name "
-          "the models' folder in SPOTTER_MODEL_PATH, or set detector=cascade.");
+      warn(std::string("A model is missing, so cascades are used, which find less. ") +
+           network::kHowToGetModels + " Or set detector=cascade.");
     }
   }
 

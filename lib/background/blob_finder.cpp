@@ -18,16 +18,17 @@ constexpr Duration kYoung = std::chrono::seconds(1);
 
 /// With more foreground than this, the view or the light is a new one. Less will do while the
 /// light changes.
-constexpr double kSwamped = 0.5;
-constexpr double kSwampedWhenRelit = 0.1;
+constexpr double kMostForeground = 0.5;
+constexpr double kMostForegroundWhenRelit = 0.1;
 /// A gain further from 1 is a change of light.
 constexpr float kSteadyGain = 0.02F;
 
 /// Of a blob's cells, for it to have one shade.
 constexpr float kOneShade = 0.85F;
-/// A blob stirs if this share of a side's worth of cells change, by this share of the threshold.
-constexpr float kStirredSide = 0.4F;
-constexpr float kStirredLevels = 0.7F;
+/// A blob is moving if this share of a side's worth of cells change, by this share of the
+/// threshold.
+constexpr float kMovingSide = 0.4F;
+constexpr float kMovingLevels = 0.7F;
 
 /// How the light has changed from one picture to the next.
 class Gain {
@@ -73,7 +74,7 @@ struct Moments {
   double y = 0;
   int lighter = 0;
   int darker = 0;
-  int stirred = 0;
+  int changed = 0;
 
   Blob::Shade shade() const {
     if (float(std::max(lighter, darker)) <= kOneShade * float(lighter + darker))
@@ -95,7 +96,7 @@ std::vector<Moments> momentsOf(const Regions& regions, LumaPlane before, LumaPla
       const int contrast = level - (means.at(x, run.y) >> kMeanFractionBits);
       sums.lighter += 2 * contrast > threshold;
       sums.darker += -2 * contrast > threshold;
-      sums.stirred += gain.residual(before.at(x, run.y), level) > kStirredLevels * float(threshold);
+      sums.changed += gain.residual(before.at(x, run.y), level) > kMovingLevels * float(threshold);
     }
     moments[run.region] = sums;
   }
@@ -112,7 +113,7 @@ std::vector<Blob> blobsOf(const Regions& regions, const std::vector<Moments>& mo
          .centroid = {float(kCellSide * sums.x / cells), float(kCellSide * sums.y / cells)},
          .area = float(kCellSide * kCellSide * cells),
          .shade = sums.shade(),
-         .stirs = sums.stirred >= kStirredSide * std::sqrt(cells),
+         .moving = sums.changed >= kMovingSide * std::sqrt(cells),
          .region = i});
   }
   return blobs;
@@ -145,7 +146,7 @@ Foreground BlobFinder::find(LumaPlane picture, Range range, Duration elapsed, in
   const Gain gain(previous_.plane(), half, range);
   found.relit = !gain.steady();
   if (regions_.area() >
-      (found.relit ? kSwampedWhenRelit : kSwamped) * Box::of(half.size()).area()) {
+      (found.relit ? kMostForegroundWhenRelit : kMostForeground) * Box::of(half.size()).area()) {
     startBackground(range);
     return found;
   }

@@ -20,7 +20,7 @@ struct Blob {
   float area = 0;
   Shade shade = Shade::Mixed;  ///< Against the background.
   /// It has changed since the picture before, and by more than the light has.
-  bool stirs = false;
+  bool moving = false;
   int region = 0;
 };
 

@@ -55,7 +55,7 @@ int dot(const std::int16_t* a, const std::int16_t* b, int count) {
 
 }  // namespace
 
-void CutDetector::Sketch::draw(Plane<const float> thumbnail) {
+void CutDetector::Signature::compute(Plane<const float> thumbnail) {
   size = thumbnail.size();
   content = contentOf(thumbnail);
   levels.resize(size_t(size.width) * size.height);
@@ -84,13 +84,13 @@ void CutDetector::Sketch::draw(Plane<const float> thumbnail) {
   }
 }
 
-/// The cells of the current sketch that another has too, `shift` away.
+/// The cells of the current signature that another has too, `shift` away.
 Box CutDetector::overlapAt(Shift shift) const {
   const Box all = Box::of(current_.size);
   return intersection(all, Box{-shift.x, -shift.y, all.width, all.height});
 }
 
-CutDetector::Shift CutDetector::bestShift(const Sketch& other) const {
+CutDetector::Shift CutDetector::bestShift(const Signature& other) const {
   const auto [width, height] = current_.size;
   Shift best;
   double bestScore = 0;
@@ -114,7 +114,7 @@ CutDetector::Shift CutDetector::bestShift(const Sketch& other) const {
 }
 
 /// The correlation of the edges: 1 for the same picture in any light, and for two blank ones.
-float CutDetector::likenessAt(const Sketch& other, Shift shift) const {
+float CutDetector::likenessAt(const Signature& other, Shift shift) const {
   const int width = current_.size.width;
   const Box both = overlapAt(shift);
   // 64 x 64 cells of at most 127 x 127 each fit an int.
@@ -137,7 +137,7 @@ float CutDetector::likenessAt(const Sketch& other, Shift shift) const {
 }
 
 /// Something that comes or goes on a blank backdrop takes all the edges with it, but is no cut.
-bool CutDetector::mostlyUnchanged(const Sketch& other) const {
+bool CutDetector::mostlyUnchanged(const Signature& other) const {
   constexpr float kNoise = 2;
   constexpr double kLeastChanged = 0.35;
   int changed = 0;
@@ -154,14 +154,14 @@ float CutDetector::meanChange() const {
 }
 
 bool CutDetector::burntOut() const {
-  const auto usable = [](const Sketch& sketch) {
-    return std::accumulate(sketch.usable.begin(), sketch.usable.end(), 0);
+  const auto usable = [](const Signature& signature) {
+    return std::accumulate(signature.usable.begin(), signature.usable.end(), 0);
   };
   return usable(current_) * 8 < usable(reference_);
 }
 
-/// Whether each cell of the reference lies about the same part of the way from the earlier sketch
-/// to the current one. In motion they do not.
+/// Whether each cell of the reference lies about the same part of the way from the earlier
+/// signature to the current one. In motion they do not.
 bool CutDetector::referenceIsBlend() const {
   constexpr float kLeastExplained = 0.8F;
   float whole = 0;
@@ -185,7 +185,7 @@ bool CutDetector::jumpsOverBlend() const {
              kCutLikeness * *likenessBeforeDip_;
 }
 
-/// Whether the current sketch is of another shot than the reference, which it then replaces.
+/// Whether the current signature is of another shot than the reference, which it then replaces.
 Cut CutDetector::jump(Duration elapsed) {
   bool cut = false;
   bool blended = false;
@@ -229,7 +229,7 @@ Cut CutDetector::next(Plane<const float> thumbnail, Duration elapsed) {
     fades_.reset();
     transitions_.reset();
   }
-  current_.draw(thumbnail);
+  current_.compute(thumbnail);
   grid_.measure(thumbnail, current_.content);
   fades_.add(grid_.textures(), elapsed);
 

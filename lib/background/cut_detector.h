@@ -31,7 +31,7 @@ class CutDetector {
   void reset() { reference_.size = {}; }
 
  private:
-  struct Sketch {
+  struct Signature {
     Size size;
     std::vector<float> levels;
     /// Zero for a cell that tells nothing: in a black bar, or burnt out.
@@ -40,7 +40,7 @@ class CutDetector {
     std::vector<std::int16_t> edges;
     Box content;  ///< Inside the black bars.
 
-    void draw(Plane<const float> thumbnail);
+    void compute(Plane<const float> thumbnail);
   };
 
   struct Shift {
@@ -49,21 +49,21 @@ class CutDetector {
   };
 
   Box overlapAt(Shift shift) const;
-  Shift bestShift(const Sketch& other) const;
-  float likenessAt(const Sketch& other, Shift shift) const;
-  bool mostlyUnchanged(const Sketch& other) const;
+  Shift bestShift(const Signature& other) const;
+  float likenessAt(const Signature& other, Shift shift) const;
+  bool mostlyUnchanged(const Signature& other) const;
   float meanChange() const;
   bool burntOut() const;
   bool referenceIsBlend() const;
   bool jumpsOverBlend() const;
   Cut jump(Duration elapsed);
 
-  Sketch earlier_;  ///< The one before the reference.
-  Sketch reference_;
-  Sketch current_;
+  Signature earlier_;  ///< The one before the reference.
+  Signature reference_;
+  Signature current_;
   Duration referenceAge_{};
   float usualLikeness_ = 0;
-  /// What was usual before the reference, if that was unlike the earlier sketch and yet no cut.
+  /// What was usual before the reference, if that was unlike the earlier signature and yet no cut.
   std::optional<float> likenessBeforeDip_;
 
   TextureGrid grid_;

@@ -13,7 +13,7 @@ constexpr Duration kLeastInterval = 65ms;
 constexpr int kThreshold = 15;
 /// In pixels: about half of a walker who is 20 tall.
 constexpr float kLeastArea = 48;
-/// What has not stirred for this long is background.
+/// What has not moved for this long is background.
 constexpr Duration kLongestRest = 400ms;
 
 }  // namespace
@@ -43,7 +43,7 @@ bool MotionAlarm::anythingMoves(LumaPlane picture, Range range, Duration elapsed
     // Large things split and join too often to be followed, but they are no weather.
     const bool holds =
         moving_ && blob.area > std::max<double>(leastArea, Movers::kLargestFlake * pixels);
-    moves |= blob.stirs && (mover.travelled || holds) &&
+    moves |= blob.moving && (mover.travelled || holds) &&
              (!settings.watches || settings.watches(blob.box.center()));
   }
   return moves;

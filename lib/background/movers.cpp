@@ -150,7 +150,7 @@ bool Movers::inSwarm(const Blob& blob, bool alike) const {
   std::ptrdiff_t peers = 0;
   for (const Sighting& sighting : recent_) {
     peers += std::ranges::count_if(sighting.foreground.blobs, [&](const Blob& other) {
-      return other.stirs && other.area > kLeastPeer * blob.area &&
+      return other.moving && other.area > kLeastPeer * blob.area &&
              (!alike || other.shade == blob.shade);
     });
   }
@@ -198,8 +198,8 @@ std::span<const Mover> Movers::follow(Foreground foreground, Duration elapsed, f
     mover.path.push_back({blob, now_});
     while (mover.path.size() > 3 && now_ - mover.path.front().time > kLongestPath)
       mover.path.erase(mover.path.begin());
-    mover.restingFor = blob.stirs ? Duration{} : mover.restingFor + elapsed;
-    mover.travelled = mover.travelled || (blob.stirs && blob.area >= leastArea && travels(mover));
+    mover.restingFor = blob.moving ? Duration{} : mover.restingFor + elapsed;
+    mover.travelled = mover.travelled || (blob.moving && blob.area >= leastArea && travels(mover));
   }
   return all_;
 }

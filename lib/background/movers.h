@@ -17,7 +17,7 @@ struct Mover {
   };
 
   std::vector<Fix> path{};  ///< Of the last seconds, the oldest first.
-  Duration restingFor{};    ///< Since it stirred.
+  Duration restingFor{};    ///< Since it moved.
   bool travelled = false;   ///< It has gone somewhere, as a thing does and weather does not.
 
   const Blob& blob() const { return path.back().blob; }
@@ -41,7 +41,7 @@ class Movers {
   bool travels(const Mover& mover) const;
   /// Whether the light has changed lately, so that patches of it grow and join.
   bool relit() const;
-  /// Whether many blobs of about that size have been stirring; with `alike`, of that shade too.
+  /// Whether many blobs of about that size have been moving; with `alike`, of that shade too.
   bool inSwarm(const Blob& blob, bool alike) const;
 
   std::vector<Mover> all_;

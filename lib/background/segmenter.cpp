@@ -22,7 +22,7 @@ constexpr Tuning kChangeTuning{0.7, 1, 15};
 constexpr Tuning kForegroundTuning{0.02, 0.1, 25};
 
 /// A picture that stays mostly foreground for this long shows a camera that was moved.
-constexpr Duration kLongestSwamped = 2s;
+constexpr Duration kLongestMostlyForeground = 2s;
 
 int blocksIn(int pixels) { return (pixels + Motion::kBlockSide - 1) / Motion::kBlockSide; }
 
@@ -73,7 +73,7 @@ Motion Segmenter::analyze(LumaPlane picture, Range range, Duration elapsed,
 void Segmenter::startBackground(LumaPlane picture, Range range) {
   background_.start(picture, range);
   relighter_.reset();
-  swamped_ = {};
+  mostlyForegroundFor_ = {};
 }
 
 void Segmenter::findForeground(LumaPlane picture, Range range, Duration elapsed) {
@@ -81,9 +81,9 @@ void Segmenter::findForeground(LumaPlane picture, Range range, Duration elapsed)
   regions_.find(mask_);
   removeGhosts(picture, regions_, background_, mask_);
 
-  const bool swamped = regions_.area() > Box::of(picture.size()).area() / 2;
-  swamped_ = swamped ? swamped_ + elapsed : Duration{};
-  if (swamped_ > kLongestSwamped)
+  const bool mostlyForeground = regions_.area() > Box::of(picture.size()).area() / 2;
+  mostlyForegroundFor_ = mostlyForeground ? mostlyForegroundFor_ + elapsed : Duration{};
+  if (mostlyForegroundFor_ > kLongestMostlyForeground)
     startBackground(picture, range);
 }
 

@@ -61,7 +61,7 @@ class Segmenter {
   bool started_ = false;
   BackgroundMode mode_ = BackgroundMode::Change;
   Duration skipped_{};
-  Duration swamped_{};  ///< For how long most of the picture has been foreground.
+  Duration mostlyForegroundFor_{};  ///< For how long most of the picture has been foreground.
 
   AdaptiveMean background_;
   CutDetector cuts_;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // The XML of opencv_traincascade, and the older one of opencv_haartraining.
-#include <charconv>
 #include <cstdint>
 #include <limits>
 #include <pugixml.hpp>
 #include <string>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/words.h"
 #include "cascade/model.h"
 
@@ -94,14 +94,12 @@ class Words {
 
   double number(double least, double most) {
     const std::string_view text = word();
-    const char* last = text.data() + text.size();
-    double value = 0;
-    const auto [stop, error] = std::from_chars(text.data() + text.starts_with('+'), last, value);
-    if (error != std::errc() || stop != last)
+    const std::optional value = parseNumber<double>(text.substr(text.starts_with('+')));
+    if (!value)
       refuseAt(element_, "has \"" + excerpt(text) + "\" where a number such as -1.5 belongs");
-    if (!(value >= least && value <= most))
+    if (!(*value >= least && *value <= most))
       refuseAt(element_, "has " + excerpt(text) + ", which is out of range");
-    return value;
+    return *value;
   }
 
   Element element_;

@@ -18,9 +18,10 @@ namespace {
 std::string labelFor(std::string_view source) {
   using Rule = std::pair<std::string_view, std::string_view>;
   constexpr std::array kLabelOfWord = {
-      Rule{"catface", "cat"},     Rule{"frontalface", kFaceLabel}, Rule{"profileface", kFaceLabel},
-      Rule{"fullbody", "person"}, Rule{"lefteye", "eye"},          Rule{"righteye", "eye"},
-      Rule{"eye_tree", "eye"},    Rule{"plate_", "plate"},
+      Rule{"catface", "cat"},          Rule{"frontalface", kFaceLabel},
+      Rule{"profileface", kFaceLabel}, Rule{"fullbody", kPersonLabel},
+      Rule{"lefteye", "eye"},          Rule{"righteye", "eye"},
+      Rule{"eye_tree", "eye"},         Rule{"plate_", "plate"},
   };
   std::string name = lowered(source.substr(source.rfind('/') + 1));
   for (const auto& [word, label] : kLabelOfWord) {

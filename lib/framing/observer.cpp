@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "base/ramp.h"
 #include "scene/labels.h"
 #include "scene/names.h"
-#include "tracking/rates.h"
 
 namespace spot::framing {
 namespace {
@@ -38,7 +38,7 @@ Role roleOf(const Scene& scene, const Object& object, const Selection& selection
 
 float clarityOf(const Object& object) {
   return std::lerp(kLeastClarity, 1.F,
-                   tracking::ramp(object.confidence, kUnclearConfidence, kClearConfidence));
+                   ramp(object.confidence, kUnclearConfidence, kClearConfidence));
 }
 
 float salienceOf(const Object& object, Size picture) {

@@ -3,14 +3,12 @@
 
 #include <algorithm>
 
+#include "base/ramp.h"
 #include "network_detector/patch_verifier.h"
 #include "scene/labels.h"
-#include "tracking/rates.h"
 
 namespace spot::identity {
 namespace {
-
-using tracking::ramp;
 
 constexpr network_detector::Patch kPatch{96, 1.6F};
 constexpr double kLeastIou = 0.3;

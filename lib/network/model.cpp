@@ -24,8 +24,7 @@ constexpr off_t kLargestFile = 16 << 20;
 
 [[noreturn]] void refuseFile(const std::string& path, const std::string& cause,
                              Error::Kind kind = Error::Kind::File) {
-  throw Error(kind, "Cannot use the model \"" + path + "\": " + cause +
-                        ". Run tools/fetch-models to get the right file.");
+  throw Error(kind, "Cannot use the model \"" + path + "\": " + cause + ". " + kHowToGetModels);
 }
 
 struct stat statusOf(const fs::path& path) {
@@ -120,14 +119,13 @@ std::shared_ptr<const Model> requireModel(std::string_view fileName,
                                           const std::vector<Model::HeadShape>& heads,
                                           const std::vector<int>& keep) {
   const std::optional<fs::path> path = findModel(fileName);
-  const std::string remedy = "Run tools/fetch-models, or name its folder in SPOTTER_MODEL_PATH.";
   if (!path)
     throw Error(Error::Kind::NotFound,
-                "The model " + std::string(fileName) + " is missing. " + remedy);
+                "The model " + std::string(fileName) + " is missing. " + kHowToGetModels);
   std::shared_ptr<const Model> model = Model::load(*path, keep);
   if (model->heads() != heads)
     throw Error(Error::Kind::File,
-                path->string() + " is another model than its name says. " + remedy);
+                path->string() + " is another model than its name says. " + kHowToGetModels);
   return model;
 }
 

@@ -13,6 +13,10 @@
 
 namespace spot::network {
 
+inline constexpr char kHowToGetModels[] =
+    "Run tools/fetch-models in gst-spotter's sources, and name their models folder in "
+    "SPOTTER_MODEL_PATH.";
+
 /// A convolutional network, read from an ONNX file or from OpenVINO's pair of files. Immutable, so
 /// any threads may share it.
 ///

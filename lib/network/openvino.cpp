@@ -2,9 +2,10 @@
 #include "network/openvino.h"
 
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <pugixml.hpp>
+
+#include "base/parse.h"
 
 namespace spot::network::openvino {
 namespace {
@@ -23,10 +24,8 @@ Integers integersOf(Element element, const char* attribute) {
   Integers integers;
   std::string_view text = textOf(element, attribute);
   for (std::string_view word; !(word = takePiece(text, ", ")).empty();) {
-    const char* const end = word.data() + word.size();
-    int value = -1;
-    if (std::from_chars(word.data(), end, value).ptr != end || value < 0 ||
-        integers.size() >= kLongestList)
+    const int value = parseNumber<int>(word).value_or(-1);
+    if (value < 0 || integers.size() >= kLongestList)
       refuse("a layer's " + std::string(attribute) + " is not a short list of whole numbers");
     integers.push_back(value);
   }

@@ -131,9 +131,9 @@ bool Candidates::isNews(const Candidate& fresh, const Candidate& known) const {
   if (!known.seen)
     return true;
   if (fresh.turn != known.turn)
-    return merit(fresh) > merit(known);
+    return rankingScore(fresh) > rankingScore(known);
   return thorough_ &&
-         (merit(fresh) > merit(known) + kClearlyBetter ||
+         (rankingScore(fresh) > rankingScore(known) + kClearlyBetter ||
           (known.sinceSeen > 0s && iou(fresh.object.box, known.object.box) < kUnmoved));
 }
 
@@ -173,7 +173,7 @@ void Candidates::take(Candidate& candidate, std::optional<Object> found, Pace pa
 }
 
 /// Shown a face the wrong way up, the network may be as sure of a part of it.
-float Candidates::merit(const Candidate& candidate) const {
+float Candidates::rankingScore(const Candidate& candidate) const {
   const float score = candidate.object.confidence;
   if (!thorough_)
     return score;
@@ -187,7 +187,7 @@ void Candidates::dropRepeats() {
   std::erase_if(all_, [](const Candidate& candidate) { return candidate.patience <= 0s; });
   std::ranges::stable_sort(all_, std::greater(), [&](const Candidate& candidate) {
     return std::tuple(candidate.seen, thorough_ ? Duration{} : -candidate.sinceSeen,
-                      merit(candidate));
+                      rankingScore(candidate));
   });
   std::vector<Candidate> kept;
   for (Candidate& candidate : all_) {
@@ -212,13 +212,13 @@ bool Candidates::keepWithinLimit() {
 
 bool Candidates::updateCommonTurn() {
   dropRepeats();
-  const Orientation common = std::ranges::max(kTurns, {}, [&](Orientation turn) {
+  const Orientation common = std::ranges::max(kRotations, {}, [&](Orientation turn) {
     return std::ranges::count_if(all_, [&](const Candidate& candidate) {
       return candidate.seen && candidate.turn == turn &&
              candidate.object.confidence >= traits_.sure;
     });
   });
-  if (common == kTurns[0] || common == commonTurn_)
+  if (common == kRotations[0] || common == commonTurn_)
     return false;
   commonTurn_ = common;
   return true;

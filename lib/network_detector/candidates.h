@@ -12,7 +12,7 @@
 namespace spot::network_detector {
 
 /// Upright, and the three ways in which the network must be shown a face that is not.
-inline constexpr std::array<Orientation, 4> kTurns = {
+inline constexpr std::array<Orientation, 4> kRotations = {
     {{}, {true, true, false}, {false, true, true}, {true, false, true}}};
 
 struct Candidate {
@@ -39,7 +39,7 @@ class Candidates {
   /// What is worth a second view.
   float leastScore() const;
 
-  /// A pass that has the last word has been over `window`. What it found there comes next.
+  /// A pass that re-detects known objects has been over `window`. What it found there comes next.
   void missIn(const BoxF& window);
   /// Takes in what one pass found.
   void offer(std::vector<Candidate> found);
@@ -57,7 +57,7 @@ class Candidates {
  private:
   Candidate* likeliest(const Object& object, size_t count);
   bool isNews(const Candidate& fresh, const Candidate& known) const;
-  float merit(const Candidate& candidate) const;
+  float rankingScore(const Candidate& candidate) const;
 
   const Traits& traits_;
   bool thorough_;

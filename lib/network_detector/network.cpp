@@ -18,7 +18,6 @@ using namespace std::chrono_literals;
 using network::Head;
 using network::Model;
 
-constexpr char kFace[] = "face";
 constexpr char kPhone[] = "cell phone";
 
 constexpr Traits kYunet = {.file = "yunet_n_320_320.onnx",
@@ -76,7 +75,7 @@ std::shared_ptr<const Model> load(const Traits& traits, int channels,
 
 class Yunet final : public Network {
  public:
-  Yunet() : Network(kYunet, {kFace}, load(kYunet, kChannels, {})) {}
+  Yunet() : Network(kYunet, {kFaceLabel}, load(kYunet, kChannels, {})) {}
 
  private:
   enum Channel { kClass, kObjectness, kBox, kLandmarks = kBox + 4, kChannels = kLandmarks + 10 };
@@ -86,7 +85,7 @@ class Yunet final : public Network {
       const float square = cell[kClass] * cell[kObjectness];
       if (!(square >= least * least))
         return;
-      objects.push_back({boxIn(cell.subspan(kBox), column, row), kFace, std::sqrt(square)});
+      objects.push_back({boxIn(cell.subspan(kBox), column, row), kFaceLabel, std::sqrt(square)});
       const float* offset = &cell[kLandmarks];
       for (PointF& point : objects.back().landmarks.emplace()) {
         point = {float(column) + offset[0], float(row) + offset[1]};
@@ -112,8 +111,8 @@ class Yolox final : public Network {
   static std::vector<std::string> classesFor(std::vector<std::string> labels) {
     if (has(labels, "car") && !has(labels, kPhone)) {
       labels.emplace_back(kPhone);
-      if (!has(labels, "person"))
-        labels.emplace_back("person");
+      if (!has(labels, kPersonLabel))
+        labels.emplace_back(kPersonLabel);
     }
     return labels;
   }
@@ -140,7 +139,7 @@ class Yolox final : public Network {
       return;
     for (Object& object : objects) {
       const auto holds = [&](const Object& other) {
-        return other.label == "person" && other.confidence >= kYolox.likely &&
+        return other.label == kPersonLabel && other.confidence >= kYolox.likely &&
                other.box.contains(object.box.center());
       };
       if (object.label == kPhone && std::ranges::none_of(objects, holds))
@@ -160,10 +159,10 @@ struct Wanted {
 Wanted parse(std::string_view text) {
   Wanted wanted;
   for (std::string& label : parseLabels(text)) {
-    if (label == kFace) {
+    if (label == kFaceLabel) {
       wanted.faces = true;
     } else if (!has(kCocoLabels, label)) {
-      std::string known = kFace;
+      std::string known = kFaceLabel;
       for (const std::string_view other : kCocoLabels)
         (known += ", ") += other;
       throw Error(Error::Kind::Setting, "networks: no model finds " + spot::quoted(label) +

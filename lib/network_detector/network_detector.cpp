@@ -8,6 +8,7 @@
 #include "network_detector/candidates.h"
 #include "network_detector/patch_verifier.h"
 #include "network_detector/pyramid.h"
+#include "scene/labels.h"
 
 namespace spot::network_detector {
 namespace {
@@ -29,7 +30,7 @@ int personOf(const BoxF& face, std::span<const Object> objects) {
   float nearest = INFINITY;
   for (int index = 0; index < std::ssize(objects); ++index) {
     const BoxF& box = objects[index].box;
-    if (objects[index].label != "person" || objects[index].state != ObjectState::Confirmed ||
+    if (objects[index].label != kPersonLabel || objects[index].state != ObjectState::Confirmed ||
         !box.contains(face.center()) || face.y > box.center().y)
       continue;
     const float distance = std::hypot(face.center().x - box.center().x, 2 * (face.y - box.y));
@@ -123,7 +124,7 @@ class NetworkDetector final : public search::Detector {
 
   /// Upright, or as most faces are turned.
   bool isUsual(Orientation turn) const {
-    return turn == kTurns[0] || turn == candidates_.commonTurn();
+    return turn == kRotations[0] || turn == candidates_.commonTurn();
   }
 
   /// Each frame's changes are searched in the usual turns. Other turns, coarser levels, and large
@@ -134,7 +135,7 @@ class NetworkDetector final : public search::Detector {
       const std::vector<Box> due = levels_[level].crops(request.regions[level]);
       const std::vector<Box> now =
           level == 1 ? levels_[level].crops(regionsOf(request, level)) : due;
-      for (const Orientation turn : kTurns)
+      for (const Orientation turn : kRotations)
         run(frame, level, isUsual(turn) ? now : due, turn);
     }
     verifyDue(frame);
@@ -148,7 +149,7 @@ class NetworkDetector final : public search::Detector {
       if (std::ranges::none_of(crops, [&](const Box& due) { return hull(due, crop) == due; }))
         crops.push_back(crop);
     }
-    for (const Orientation turn : kTurns) {
+    for (const Orientation turn : kRotations) {
       if (isUsual(turn))
         run(frame, 0, crops, turn);
     }
@@ -156,10 +157,10 @@ class NetworkDetector final : public search::Detector {
   }
 
   /// Without patches, it is the finest level that finds a known object again.
-  bool hasLastWord(size_t level) const { return !traits_.verifiesUpClose && level == 0; }
+  bool redetects(size_t level) const { return !traits_.verifiesUpClose && level == 0; }
 
   std::vector<Box> cropsOf(size_t level, std::span<const Box> regions) {
-    if (!hasLastWord(level))
+    if (!redetects(level))
       return levels_[level].crops(regions);
     std::vector<BoxF> due;
     std::vector<BoxF> known;
@@ -186,7 +187,7 @@ class NetworkDetector final : public search::Detector {
       const bool cutOff = levels_[level].cutOff(object.box, crop);
       found.push_back({.object = std::move(object), .turn = turn, .cutOff = cutOff});
     }
-    if (hasLastWord(level)) {
+    if (redetects(level)) {
       areas_.push_back(window);
       candidates_.missIn(window);
     }
@@ -233,7 +234,7 @@ class NetworkDetector final : public search::Detector {
       object.origin = ObjectOrigin::Tracked;
       object.landmarks.reset();
     }
-    if (object.label == "face")
+    if (object.label == kFaceLabel)
       object.parent = personOf(object.box, request.known.objects);
     return object;
   }

@@ -31,12 +31,12 @@ Exemptions::Stretches Exemptions::observe(const Scene& scene) {
     const bool broken = scene.cut && object.origin != ObjectOrigin::Imported;
     std::shared_ptr<Stretch> stretch = broken ? nullptr : current_[object.id];
     if (stretch && contradicts(object, *stretch))
-      std::exchange(stretch, nullptr)->vouched = false;
+      std::exchange(stretch, nullptr)->trusted = false;
     if (!stretch)
       stretch = std::make_shared<Stretch>();
     if (identified(object))
       *stretch = {object.person, object.name};
-    stretch->vouched = identified(object);
+    stretch->trusted = identified(object);
     stretches.push_back(going[object.id] = stretch);
   }
   current_ = std::move(going);
@@ -47,7 +47,7 @@ TrackId Exemptions::sparingId(TrackId id, const std::shared_ptr<const Stretch>& 
                               const Selection& selection) {
   if (!stretch)
     return TrackId::None;
-  const bool doubted = identified(*stretch) && !stretch->vouched;
+  const bool doubted = identified(*stretch) && !stretch->trusted;
   if (selection.sparesId(id) && granted_.try_emplace(id, stretch).first->second == stretch)
     return doubted ? TrackId::None : id;
   const auto samePerson = std::ranges::find_if(granted_, [&](const auto& grant) {
@@ -63,10 +63,10 @@ std::vector<Treatment> Exemptions::treatmentsOf(const Scene& scene, const Stretc
   known.objects = scene.objects;
   for (size_t index = 0; index < stretches.size(); ++index) {
     Object& object = known.objects[index];
-    const bool vouched = stretches[index] && stretches[index]->vouched;
+    const bool trusted = stretches[index] && stretches[index]->trusted;
     if (object.id != TrackId::None) {
-      object.person = vouched ? stretches[index]->person : PersonId::None;
-      object.name = vouched ? stretches[index]->name : std::string();
+      object.person = trusted ? stretches[index]->person : PersonId::None;
+      object.name = trusted ? stretches[index]->name : std::string();
     }
   }
   Scene exempt = known;

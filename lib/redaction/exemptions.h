@@ -22,7 +22,7 @@ class Exemptions {
   struct Stretch {
     PersonId person = PersonId::None;  ///< The one that it has been taken for, if any.
     std::string name{};
-    bool vouched = false;  ///< Whether it is still taken for them.
+    bool trusted = false;  ///< Whether it is still taken for them.
   };
   /// One for each object of a scene; null for one that is lost or has no id.
   using Stretches = std::vector<std::shared_ptr<const Stretch>>;

@@ -9,6 +9,7 @@
 #include "redaction/concealer.h"
 #include "redaction/exemptions.h"
 #include "redaction/trail.h"
+#include "scene/labels.h"
 #include "scene/scene.h"
 
 namespace spot::redaction {
@@ -30,7 +31,7 @@ class Subject {
   Subject(const Scene& scene, const Sighting& first);
 
   const std::string& label() const { return label_; }
-  bool isFace() const { return label_ == "face"; }
+  bool isFace() const { return label_ == kFaceLabel; }
   const Trail& trail() const { return trail_; }
   bool confirmed() const { return confirmed_; }
   /// What a file adds is kept apart from what was detected, so that it takes no mask from that.

@@ -11,6 +11,7 @@
 namespace spot {
 
 inline constexpr char kFaceLabel[] = "face";
+inline constexpr char kPersonLabel[] = "person";
 /// Of a target that the user chose, and of a detection that came without a label.
 inline constexpr char kDefaultLabel[] = "object";
 

@@ -4,13 +4,13 @@
 #include <span>
 
 #include "background/moving_objects.h"
+#include "scene/labels.h"
 #include "scene/placement.h"
 
 namespace spot::search {
 namespace {
 
 constexpr const char* kSilhouette = background::kMotionLabel;
-constexpr const char* kPerson = "person";
 
 /// The part of the full-body cascade's window that the body fills.
 constexpr float kBodyWidth = 0.6F;
@@ -45,7 +45,7 @@ bool isUpright(const BoxF& box) {
 }
 
 void rate(Object& object, Score score) {
-  object.label = kPerson;
+  object.label = kPersonLabel;
   object.confidence = score.confidence;
   object.state = score.state;
   object.weight = 0;
@@ -78,7 +78,7 @@ void fusePeople(Scene& scene) {
   std::vector<Object*> silhouettes;
   std::vector<Object*> bodies;
   for (Object& object : scene.objects) {
-    if (object.label == kPerson) {
+    if (object.label == kPersonLabel) {
       bodies.push_back(&object);
     } else if (object.label == kSilhouette) {
       rate(object, isUpright(object.box) ? kShapeOnly : kDoubtful);
@@ -97,7 +97,7 @@ void fusePeople(Scene& scene) {
       motion != labels.end()) {
     LabelCoverage people = std::move(*motion);
     labels.erase(motion);
-    people.label = kPerson;
+    people.label = kPersonLabel;
     scene.coverage.merge(people);
   }
   clipScene(scene);  // Removes what was emptied.

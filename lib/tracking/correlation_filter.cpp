@@ -12,6 +12,8 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "base/ramp.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace spot::tracking::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;

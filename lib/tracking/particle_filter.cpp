@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/ramp.h"
 #include "tracking/bounds.h"
 #include "tracking/likelihood.h"
 #include "tracking/particle_set.h"

@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 namespace spot::tracking {
 
 /// What a rate for one nominal frame period comes to over several, or over part of one.
 inline float compounded(float rate, float periods) { return 1 - std::pow(1 - rate, periods); }
-
-/// 0 up to `low`, 1 from `high`, and a straight line between.
-inline float ramp(float value, float low, float high) {
-  return std::clamp((value - low) / (high - low), 0.0F, 1.0F);
-}
 
 /// A running mean drops what is smaller, since it would decay into slow denormal numbers.
 inline constexpr float kNegligible = 1e-12F;

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "tracking/rates.h"
+#include "base/ramp.h"
 
 namespace spot::tracking {
 namespace {

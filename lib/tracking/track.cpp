@@ -3,8 +3,8 @@
 
 #include <utility>
 
+#include "base/ramp.h"
 #include "tracking/bounds.h"
-#include "tracking/rates.h"
 
 namespace spot::tracking {
 namespace {

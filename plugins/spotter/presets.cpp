@@ -2,6 +2,7 @@
 #include "spotter/presets.h"
 
 #include "cascade_detector/classes.h"
+#include "scene/labels.h"
 
 namespace spot::plugin {
 namespace {
@@ -27,9 +28,9 @@ Preset commonPreset(bool silhouettes) {
 std::string networksFor(unsigned classes) {
   std::string labels;
   if (classes & kFaces)
-    addTo(labels, "face");
+    addTo(labels, kFaceLabel);
   if (classes & kPeople)
-    addTo(labels, "person");
+    addTo(labels, kPersonLabel);
   if (classes & kVehicles)
     addTo(labels, "car,truck,bus,motorcycle,bicycle");
   return labels;

@@ -48,7 +48,7 @@ class Timeline {
         box: { x: object.x / width, y: object.y / height,
                width: object.width / width, height: object.height / height },
         // A detector is surest of a sharp face that looks at the camera.
-        merit: object.width * object.confidence ** 8,
+        score: object.width * object.confidence ** 8,
       }));
       views.forEach((view) => Timeline.#add(view, start, end, gap));
       return { start, end, views };
@@ -88,7 +88,7 @@ class Timeline {
     appearance.end = end;
     person.seconds += end - start;
     for (const holder of [person, appearance]) {
-      if (!(holder.best?.merit >= view.merit))
+      if (!(holder.best?.score >= view.score))
         holder.best = view;
     }
   }

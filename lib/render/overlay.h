@@ -45,7 +45,7 @@ struct OverlayStyle {
   bool labels = true;
   Animator::Timing timing{.fade = std::chrono::milliseconds(240)};
 
-  std::string caption;  ///< "{id}" and "{label}" stand for the object's.
+  std::string caption;  ///< "{id}", "{label}", "{person}" and "{name}" are filled in.
   Color captionInk = 0xFFFFFFFF;
   Color captionPaper = 0xD0101820;
   Pin captionPin{Anchor::Below, 0.16F, {}};

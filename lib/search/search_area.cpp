@@ -69,6 +69,14 @@ AreaLimit AreaLimit::parse(std::string_view include, std::string_view exclude) {
 }
 
 SearchArea AreaLimit::in(const Mapping& mapping) const {
+  const Size frame = mapping.frameSize();
+  const auto outside = [&](const BoxF& box) { return intersection(box, BoxF::of(frame)).empty(); };
+  if (!include.empty() && std::ranges::all_of(include, outside)) {
+    throw Error(Error::Kind::Setting,
+                "include is outside the " + std::to_string(frame.width) + "x" +
+                    std::to_string(frame.height) +
+                    " frame, so nothing would be found. Give x,y,width,height in its pixels.");
+  }
   return {mapping.pictureSize(), inPicture(include, mapping), inPicture(exclude, mapping)};
 }
 

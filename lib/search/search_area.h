@@ -37,6 +37,7 @@ struct AreaLimit {
   static AreaLimit parse(std::string_view include, std::string_view exclude);
 
   bool empty() const { return include.empty() && exclude.empty(); }
+  /// Throws Error if all of `include` is outside the frame.
   SearchArea in(const Mapping& mapping) const;
 
   bool operator==(const AreaLimit&) const = default;

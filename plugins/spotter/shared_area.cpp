@@ -50,8 +50,10 @@ void SharedArea::loseOutside(GstElement* tracker, const Mapping& mapping, Scene&
   const std::lock_guard lock(self->mutex_);
   if (self->limit_.empty())
     return;
-  if (std::exchange(self->mapping_, mapping) != mapping)
+  if (self->mapping_ != mapping) {
     self->area_ = self->limit_.in(mapping);
+    self->mapping_ = mapping;
+  }
   for (Object& object : scene.objects) {
     if (object.label != kDefaultLabel && object.origin != ObjectOrigin::Imported &&
         !self->area_.contains(intersection(object.box, BoxF::of(scene.size)).center()))

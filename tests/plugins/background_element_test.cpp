@@ -215,6 +215,23 @@ TEST(SpotterArea, HoldsForMotionItsTracksAndItsAlarms) {
   EXPECT_THAT(passage.centers, AllOf(Not(IsEmpty()), Each(AllOf(Ge(120), testing::Lt(220)))));
 }
 
+TEST(SpotterArea, ThatIsOutsideTheFrameIsAnError) {
+  constexpr Size kSize{320, 180};
+  for (const std::string line :
+       {"spotbackground include=", "spotdetect include=", "spotter detect::include="}) {
+    const auto errorWith = [&](const char* boxes) {
+      Pipeline pipeline("videotestsrc num-buffers=2 ! " + videoCaps(kSize) + " ! " + line +
+                        quoted(boxes) + " ! fakesink");
+      pipeline.run();
+      return pipeline.error();
+    };
+    EXPECT_THAT(errorWith("320,0,50,50;0,180,50,50"),
+                testing::HasSubstr("include is outside the 320x180 frame"))
+        << line;
+    EXPECT_EQ(errorWith("320,0,50,50;300,0,50,50"), "") << line;
+  }
+}
+
 TEST(SpotterArea, LeavesTheBackgroundAValueOfItsOwn) {
   initGStreamer();
   const ObjectPtr<GstElement> bin(

@@ -95,7 +95,7 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
 
  private:
   void configure(const Settings& next, const Names& /*changed*/) override {
-    limit_ = search::AreaLimit::parse(next.include, next.exclude);
+    limit_.set(next.include, next.exclude);
     area_.reset();
   }
 
@@ -108,6 +108,7 @@ class Background : public Configured<BackgroundProperties, VideoElement> {
     segmenter_.reset();
     alarm_.reset();
     maskOutput_ = {};
+    limit_ = {};
   }
   void restart() override {
     segmenter_->reset();

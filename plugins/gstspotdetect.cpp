@@ -149,8 +149,9 @@ class Detect : public Configured<DetectSettings, VideoElement> {
     if (!sameCascades)
       setup.classes = cascade_detector::loadClasses(setup.cascades);
     setup.cascade = next.cascade;
-    setup.search = next.search;
-    setup.search.area = search::AreaLimit::parse(next.include, next.exclude);
+    search::AreaLimit area = std::exchange(setup.search, next.search).area;
+    area.set(next.include, next.exclude);
+    setup.search.area = std::move(area);
     if (!sameNetworks || !sameCascades || setup.cascade != setup_.cascade ||
         setup.search != setup_.search) {
       setSearcher(setup.makeSearcher(hiding_));
@@ -234,6 +235,8 @@ class Detect : public Configured<DetectSettings, VideoElement> {
   void process(VideoBuffer& buffer) override {
     if (setup_.empty())
       return;
+    // For the searchers that later settings make.
+    setup_.search.area.meet(buffer.size());
     const auto began = std::chrono::steady_clock::now();
     const std::optional<background::Motion> motion = buffer.motion();
     Scene scene = buffer.pictureScene();

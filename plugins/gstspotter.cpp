@@ -107,6 +107,7 @@ class Spotter : public Configured<SpotterSettings, Element> {
     Spotter& self = of<Spotter>(owner);
     // The models may have come or gone since the properties were set.
     if (change == GST_STATE_CHANGE_READY_TO_PAUSED && !self.guard([&] {
+          self.area_.forgetStream();
           self.applyPreset();
           self.checkPreset();
         }))

@@ -84,10 +84,24 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
   void configure(const Settings& next, const Names& changed) override {
     std::vector<zones::Rule> rules =
         zones::parseRules(checkedUtf8(next.zones, "zones"), checkedUtf8(next.lines, "lines"));
-    if (!stream_.size.empty() && (changed.contains("zones") || changed.contains("lines")))
+    if (!stream_.size.empty() && (changed.contains("zones") || changed.contains("lines"))) {
       zones::checkWithin(rules, stream_.size);
-    zones::CounterOptions options = next.counter;
-    options.labels = parseLabels(next.labels);
+      stream_.drawnFor = stream_.size;
+    }
+    rules_ = std::move(rules);
+    configureCounter(next);
+  }
+
+  void configureCounter(const Settings& wanted) {
+    zones::CounterOptions options = wanted.counter;
+    options.labels = parseLabels(wanted.labels);
+    std::vector<zones::Rule> rules = rules_;
+    if (stream_.size != stream_.drawnFor) {
+      for (zones::Rule& rule : rules) {
+        for (PointF& point : rule.points)
+          point = rescaled(boxAround(point, 0, 0), stream_.drawnFor, stream_.size).center();
+      }
+    }
     stream_.counter.configure(std::move(rules), std::move(options));
   }
 
@@ -121,7 +135,7 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
 
   void process(VideoBuffer& buffer) override {
     const Timing& timing = buffer.timing();
-    checkSize(buffer.size());
+    followSize(buffer.size());
     if (timing.elapsed - timing.duration > std::max<Duration>(settings().counter.memory, 1s))
       interrupt("frames are missing");
     stream_.timing = timing;
@@ -136,17 +150,16 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
     attach(buffer);
   }
 
-  /// A camera that comes back at another size must not stop the pipeline.
-  void checkSize(Size size) {
-    const Size before = std::exchange(stream_.size, size);
-    if (size == before)
+  /// A camera may come back at another size, with the same view.
+  void followSize(Size size) {
+    if (size == stream_.size)
       return;
-    if (before.empty())
-      zones::checkWithin(stream_.counter.rules(), size);
-    else if (!stream_.counter.rules().empty())
-      warn(
-          "The frame's size has changed, and the zones and lines stay at the same pixels. Set "
-          "them anew, or scale the video to one size first.");
+    if (stream_.drawnFor.empty()) {
+      zones::checkWithin(rules_, size);
+      stream_.drawnFor = size;
+    }
+    stream_.size = size;
+    configureCounter(settings());
   }
 
   void checkObjects(const std::optional<Scene>& scene) {
@@ -235,7 +248,8 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
   /// What the streaming thread remembers from READY to READY.
   struct Stream {
     zones::Counter counter;
-    Size size;  // Of the last frame, as is the timing.
+    Size drawnFor;  // The frame's size when the zones or lines were set.
+    Size size;      // Of the last frame, as is the timing.
     Timing timing;
     Duration gaps{};                   // Since that frame.
     std::vector<zones::Event> events;  // Posted, and waiting for a frame to carry them.
@@ -244,6 +258,7 @@ class SpotZones final : public Configured<ZonesSettings, VideoElement> {
     bool warnedOfNoIds = false;
   };
 
+  std::vector<zones::Rule> rules_;  // As they were set.
   Stream stream_;
   std::atomic<bool> resetWanted_ = false;
 };

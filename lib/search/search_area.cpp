@@ -30,11 +30,11 @@ void cutOut(const Box& hole, std::vector<Box>& pieces) {
   pieces = std::move(left);
 }
 
-std::vector<Box> inPicture(const std::vector<BoxF>& boxes, const Mapping& mapping) {
+std::vector<Box> inPicture(const std::vector<BoxF>& boxes, Size frame, const Mapping& mapping) {
   std::vector<Box> mapped;
   mapped.reserve(boxes.size());
   for (const BoxF& box : boxes)
-    mapped.push_back(covering(mapping.toPicture(box)));
+    mapped.push_back(covering(mapping.toPicture(rescaled(box, frame, mapping.frameSize()))));
   return mapped;
 }
 
@@ -58,18 +58,20 @@ bool SearchArea::contains(PointF point) const {
   return std::ranges::any_of(pieces_, [&](const Box& piece) { return piece.contains(point); });
 }
 
-AreaLimit AreaLimit::parse(std::string_view include, std::string_view exclude) {
-  AreaLimit limit{parseBoxes(include, "include"), parseBoxes(exclude, "exclude")};
-  if (std::max(limit.include.size(), limit.exclude.size()) > kMostBoxes) {
+void AreaLimit::set(std::string_view includeText, std::string_view excludeText) {
+  AreaLimit next{parseBoxes(includeText, "include"), parseBoxes(excludeText, "exclude")};
+  if (std::max(next.include.size(), next.exclude.size()) > kMostBoxes) {
     throw Error(Error::Kind::Setting, "include and exclude take at most " +
                                           std::to_string(kMostBoxes) +
                                           " boxes each; use fewer, larger ones");
   }
-  return limit;
+  if (next.include != include || next.exclude != exclude)
+    *this = std::move(next);
 }
 
-SearchArea AreaLimit::in(const Mapping& mapping) const {
-  const Size frame = mapping.frameSize();
+void AreaLimit::meet(Size frame) {
+  if (!firstFrame.empty())
+    return;
   const auto outside = [&](const BoxF& box) { return intersection(box, BoxF::of(frame)).empty(); };
   if (!include.empty() && std::ranges::all_of(include, outside)) {
     throw Error(Error::Kind::Setting,
@@ -77,7 +79,13 @@ SearchArea AreaLimit::in(const Mapping& mapping) const {
                     std::to_string(frame.height) +
                     " frame, so nothing would be found. Give x,y,width,height in its pixels.");
   }
-  return {mapping.pictureSize(), inPicture(include, mapping), inPicture(exclude, mapping)};
+  firstFrame = frame;
+}
+
+SearchArea AreaLimit::in(const Mapping& mapping) {
+  meet(mapping.frameSize());
+  return {mapping.pictureSize(), inPicture(include, firstFrame, mapping),
+          inPicture(exclude, firstFrame, mapping)};
 }
 
 }  // namespace spot::search

@@ -25,20 +25,24 @@ class SearchArea {
   std::vector<Box> pieces_;
 };
 
-/// An element's `include` and `exclude`, in frame coordinates.
+/// An element's `include` and `exclude`. They are in the pixels of the first frame that they meet,
+/// and are scaled for frames of another size.
 struct AreaLimit {
   /// The most boxes that either list may have.
   static constexpr size_t kMostBoxes = 256;
 
   std::vector<BoxF> include{};  ///< Empty is the whole frame.
   std::vector<BoxF> exclude{};
+  Size firstFrame{};
 
-  /// Throws Error.
-  static AreaLimit parse(std::string_view include, std::string_view exclude);
+  /// The same boxes keep their first frame. Throws Error, and then changes nothing.
+  void set(std::string_view includeText, std::string_view excludeText);
+  /// Throws Error if this is the first frame, and all of `include` is outside it.
+  void meet(Size frame);
 
   bool empty() const { return include.empty() && exclude.empty(); }
-  /// Throws Error if all of `include` is outside the frame.
-  SearchArea in(const Mapping& mapping) const;
+  /// Meets the mapping's frame.
+  SearchArea in(const Mapping& mapping);
 
   bool operator==(const AreaLimit&) const = default;
 };

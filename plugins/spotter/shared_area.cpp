@@ -32,7 +32,7 @@ void SharedArea::onDetectorChanged(SharedArea* self, GParamSpec* property, GstEl
   std::map<std::string, std::string> texts = self->texts_;
   const std::string before = std::exchange(texts[property->name], text);
   try {
-    self->limit_ = search::AreaLimit::parse(texts["include"], texts["exclude"]);
+    self->limit_.set(texts["include"], texts["exclude"]);
   } catch (const Error&) {
     return;  // The detector reports it, and keeps its last value too.
   }
@@ -41,6 +41,12 @@ void SharedArea::onDetectorChanged(SharedArea* self, GParamSpec* property, GstEl
   lock.unlock();
   if (textOf(self->background_, property->name) == before)
     g_object_set(self->background_, property->name, text.c_str(), nullptr);
+}
+
+void SharedArea::forgetStream() {
+  const std::lock_guard lock(mutex_);
+  limit_.firstFrame = {};
+  mapping_.reset();
 }
 
 void SharedArea::loseOutside(GstElement* tracker, const Mapping& mapping, Scene& scene) {

@@ -21,6 +21,9 @@ class SharedArea {
   /// The elements must stay in one bin, which owns this.
   SharedArea(GstElement* background, GstElement* detector, GstElement* tracker);
 
+  /// The next frame is a first one again, as it is for the elements.
+  void forgetStream();
+
   /// A tracker carries its targets on outside the area. If it is a bin's, this marks them as lost
   /// there, but for imported ones and the user's own. `scene` is in picture coordinates.
   static void loseOutside(GstElement* tracker, const Mapping& mapping, Scene& scene);

@@ -232,6 +232,30 @@ TEST(SpotterArea, ThatIsOutsideTheFrameIsAnError) {
   }
 }
 
+TEST(SpotterArea, KeepsItsPlaceInThePictureAtANewSize) {
+  Harness harness("spotter", videoCaps({320, 180}));
+  harness.set("spotdetect", "include", "160,0,160,180");
+  const auto centersAt = [&](int scale) {
+    const Size size{320 * scale, 180 * scale};
+    const auto face = [&](float x) { return rescaled({x, 60, 50, 50}, {320, 180}, size); };
+    harness.setCaps(videoCaps(size));
+    Scene scene;
+    for (int frame = 0; frame < 15; ++frame) {
+      harness.push(toBuffer(staged(size, {face(80), face(220)})));
+      scene = readScene(BufferPtr(gst_harness_pull(harness.get())).get()).value_or(Scene{});
+    }
+    std::vector<float> centers;
+    for (const Object& object : confirmedIn(scene))
+      centers.push_back(object.box.center().x / float(scale));
+    return centers;
+  };
+  const auto onlyTheRightFace = ElementsAre(testing::FloatNear(245, 10));
+  EXPECT_THAT(centersAt(1), onlyTheRightFace);
+  EXPECT_THAT(centersAt(2), onlyTheRightFace);
+  harness.set("spotdetect", "min-size", "60");
+  EXPECT_THAT(centersAt(2), onlyTheRightFace);
+}
+
 TEST(SpotterArea, LeavesTheBackgroundAValueOfItsOwn) {
   initGStreamer();
   const ObjectPtr<GstElement> bin(

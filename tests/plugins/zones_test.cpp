@@ -225,7 +225,29 @@ TEST(Zones, NobodyCrossesALineByACutMissingFramesOrANewSize) {
   next->pts = 60'040 * GST_MSECOND;
   floor.push(std::move(next), wider);
   EXPECT_THAT(floor.events(), IsEmpty());
-  EXPECT_THAT(floor.warnings(), ElementsAre(HasSubstr("size has changed")));
+}
+
+TEST(Zones, KeepTheirPlaceInThePictureAtANewSize) {
+  Floor floor(kGate);
+  floor.walk({120, 200});
+  constexpr Size kDoubled{640, 480};
+  floor.setCaps(videoCaps(kDoubled));
+  const auto walk = [&](std::initializer_list<float> xs) {
+    for (const float x : xs) {
+      Scene scene = sceneWith({walker({x, 400})});
+      scene.size = kDoubled;
+      floor.push(blankBuffer(videoCaps(kDoubled)), scene);
+    }
+  };
+  walk({120, 300});
+  EXPECT_THAT(floor.crossings(), ElementsAre("in"));
+  floor.set("spotzones", "margin", "0.05");
+  walk({340});
+  EXPECT_THAT(floor.crossings(), ElementsAre("in", "in"));
+  floor.set("spotzones", "lines", "gate:400,440,400,200");
+  walk({380, 420});
+  EXPECT_EQ(floor.totals(), "3 0");
+  EXPECT_THAT(floor.warnings(), IsEmpty());
 }
 
 TEST(Zones, TotalsOutlastAnEditAndEndAtAReset) {

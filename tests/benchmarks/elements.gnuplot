@@ -1,17 +1,21 @@
-# build/tests/benchmarks/elements-benchmark --only ' I420 ' > elements.txt
+# build/tests/benchmarks/elements-benchmark --only ' I420 ' CLIP... > elements.txt
 # gnuplot -c tests/benchmarks/elements.gnuplot elements.txt > docs/images/elements.svg
-set terminal svg size 720,300 font 'sans,12' background 'white'
+array jobs = ["spottrack model=adaptive", "spotter", "spotter detector=cascade", \
+  "spotter ! spoteffect", "spotdetect networks=face", "spotdetect", \
+  "spotbackground mode=foreground objects=true", "spotbackground"]
+sizes = "320x240 1920x1080 3840x2160"
+set terminal svg size 860,340 font 'sans,12' background 'white'
 set logscale x
 set xrange [1:400]
-set xlabel 'times as fast as the stock element'
-set yrange [5.6:-0.6]
-set grid xtics
+set xlabel 'times as fast as the stock element, on the worst clip'
+set xtics (1, 2, 5, 10, 20, 50, 100, 200)
+set yrange [|jobs| - 0.4:-0.6]
+set for [i=1:|jobs|] ytics add (jobs[i] i - 1)
+set ytics scale 0
+set grid xtics ytics
 set key outside right
-jobs = "spotbackground foreground spotdetect spotter redaction spottrack"
-array lines[6] = ["spotbackground", "spotbackground mode=foreground objects=true", "spotdetect", \
-  "spotter", "spotter ! spoteffect", "spottrack model=adaptive"]
-set for [i=1:6] ytics add (word(jobs, i) i - 1)
-ratio(i, size) = real(system(sprintf("grep -m1 '^%s I420 %s ' %s | awk '{print $NF}'", lines[i], size, ARG1)))
-set samples 6
-plot for [size in "320x240 1920x1080 3840x2160"] '+' \
-  using (ratio(int($0) + 1, size)):0 with points pointtype 7 title size
+# Rows come worst first.
+ratio(i, size) = real(system(sprintf("awk '/^%s I420 %s / {print $NF; exit}' %s", jobs[i], size, ARG1)))
+set samples |jobs|
+plot for [s=1:words(sizes)] '+' using (ratio(int($0) + 1, word(sizes, s))):0 \
+  with points pointtype 3 + 2 * s title word(sizes, s)

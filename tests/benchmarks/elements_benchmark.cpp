@@ -166,8 +166,8 @@ constexpr int kTimedFrames = 18;
 
 /// Waits for the thread of any queue, whose work counts. A drain query would release held frames.
 void catchUp(const Harness& harness) {
-  constexpr auto kInOrder = GstQueryType(
-      GST_QUERY_MAKE_TYPE(1000, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED));
+  constexpr auto kInOrder =
+      GstQueryType(GST_QUERY_MAKE_TYPE(255, GST_QUERY_TYPE_DOWNSTREAM | GST_QUERY_TYPE_SERIALIZED));
   g_autoptr(GstQuery) query = gst_query_new_custom(kInOrder, nullptr);
   gst_pad_peer_query(harness.get()->srcpad, query);
 }

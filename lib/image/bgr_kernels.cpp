@@ -90,12 +90,51 @@ int sumVectors(const RowTaps& taps, int shift, int origin, int begin, int end, i
   }
   return std::max(begin, end);
 }
+
+/// The same for v210, where sample `begin` must start a group.
+int sumGroups(const RowTaps& taps, const V210Group& group, int origin, int begin, int end,
+              int limit, std::uint16_t* sums) {
+  constexpr int kGroupWords = V210Group::kBytes / 2;
+  constexpr int kGroups = kWords / kGroupWords;
+  const Words d;
+  const hn::Repartition<std::uint8_t, Words> bytes;
+  const auto spread = hn::LoadDup128(bytes, group.spread);
+  const auto lift = hn::LoadDup128(d, group.lift);
+  const int samples = group.samples;
+  int x = begin;
+  for (int at = (origin + x) / samples * V210Group::kBytes;
+       x < end && x + kGroups * samples <= limit; at += kGroups * V210Group::kBytes) {
+    auto sum = hn::Zero(d);
+    for (int i = 0; i < taps.count; ++i) {
+      const auto words = hn::TableLookupBytes(hn::LoadU(bytes, taps.rows[i] + at), spread);
+      const auto levels = hn::ShiftRight<8>(hn::Mul(hn::BitCast(d, words), lift));
+      sum = hn::Add(sum, hn::Mul(levels, hn::Set(d, taps.weights[i])));
+    }
+    HWY_ALIGN std::uint16_t padded[kWords];
+    hn::Store(sum, d, padded);
+    // Each group overwrites the padding of the one before.
+    for (int g = 0; g < kGroups; ++g, x += samples)
+      std::copy_n(padded + g * kGroupWords, kGroupWords, sums + x);
+  }
+  return x;
+}
 #endif
 
 /// The weighted sums of columns `begin` up to `end`, which have 8 bits of fraction.
 void sumRows(const Frame& frame, int channel, const RowTaps& taps, const Lines& columns, int begin,
              int end, std::uint16_t* sums) {
   using enum Storage;
+  const auto sumEach = [&](int from, int to) {
+    for (int x = from; x < to; ++x) {
+      const auto [offset, shift] = samplePlace(frame, channel, columns.first + x);
+      int sum = 0;
+      for (int i = 0; i < taps.count; ++i) {
+        const std::uint8_t* const at = taps.rows[i] + offset;
+        sum += taps.weights[i] * (frame.storage == Byte ? *at : topByte(at, shift));
+      }
+      sums[x] = std::uint16_t(sum);
+    }
+  };
 #if HWY_TARGET != HWY_SCALAR
   constexpr std::array kOfBytes{sumVectors<Byte, 1>, sumVectors<Byte, 2>, sumVectors<Byte, 3>,
                                 sumVectors<Byte, 4>};
@@ -107,17 +146,17 @@ void sumRows(const Frame& frame, int channel, const RowTaps& taps, const Lines& 
   if (vectors) {
     begin = vectors(taps, samplePlace(frame, channel, 0).shift, columns.first, begin, end,
                     columns.count - (step > 1), sums);
+  } else if (frame.storage == V210) {
+    const V210Group& group = kV210Groups[channel];
+    int whole = begin - (columns.first + begin) % group.samples;
+    if (whole < 0) {
+      whole += group.samples;
+      sumEach(begin, std::min(whole, end));
+    }
+    begin = sumGroups(taps, group, columns.first, whole, end, columns.count, sums);
   }
 #endif
-  for (int x = begin; x < end; ++x) {
-    const auto [offset, shift] = samplePlace(frame, channel, columns.first + x);
-    int sum = 0;
-    for (int i = 0; i < taps.count; ++i) {
-      const std::uint8_t* const at = taps.rows[i] + offset;
-      sum += taps.weights[i] * (frame.storage == Byte ? *at : topByte(at, shift));
-    }
-    sums[x] = std::uint16_t(sum);
-  }
+  sumEach(begin, end);
 }
 
 /// Rounds levels with 8 bits of fraction.

@@ -87,13 +87,11 @@ int readV210(const uint8_t* in, int width, uint8_t* out) {
 #if HWY_TARGET != HWY_SCALAR
   const hn::Full128<uint8_t> bytes;
   const hn::Full128<uint16_t> words;
-  // Each luma's two bytes go to a word, and a multiply lifts its top bits into the high byte.
-  alignas(16) static constexpr uint8_t kSpread[16] = {1, 2, 4, 5, 6, 7, 9, 10, 12, 13, 14, 15};
-  alignas(16) static constexpr uint16_t kLift[8] = {16, 64, 4, 16, 64, 4};
+  const V210Group& luma = kV210Groups[0];
   alignas(16) static constexpr uint8_t kPack[16] = {1, 3, 5, 7, 9, 11};
   for (; x + 16 <= width; x += 6, in += 16) {
-    const auto spread = hn::TableLookupBytes(hn::LoadU(bytes, in), hn::Load(bytes, kSpread));
-    const auto lifted = hn::Mul(hn::BitCast(words, spread), hn::Load(words, kLift));
+    const auto spread = hn::TableLookupBytes(hn::LoadU(bytes, in), hn::Load(bytes, luma.spread));
+    const auto lifted = hn::Mul(hn::BitCast(words, spread), hn::Load(words, luma.lift));
     hn::StoreU(hn::TableLookupBytes(hn::BitCast(bytes, lifted), hn::Load(bytes, kPack)), bytes,
                out + x);
   }

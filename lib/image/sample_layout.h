@@ -23,12 +23,37 @@ constexpr int v210Field(int channel, int x) {
   return channel == 0 ? 2 * x + 1 : 4 * x + 2 * (channel - 1);
 }
 
+constexpr SamplePlace v210Place(int channel, int x) {
+  const int index = v210Field(channel, x);
+  return {index / 3 * 4 + index % 3, index % 3 * 2 + 2};
+}
+
+/// Unpacks one channel from the 16 bytes of six pixels: a shuffle by `spread` gives each sample's
+/// two bytes a word, and a multiply by `lift` moves its top eight bits into the high byte.
+struct V210Group {
+  static constexpr int kBytes = 16;
+
+  alignas(kBytes) std::uint8_t spread[kBytes]{};
+  alignas(kBytes) std::uint16_t lift[kBytes / 2]{};
+  int samples;
+
+  explicit constexpr V210Group(int channel) : samples(channel == 0 ? 6 : 3) {
+    for (int x = 0; x < samples; ++x) {
+      const SamplePlace place = v210Place(channel, x);
+      spread[2 * x] = std::uint8_t(place.offset);
+      spread[2 * x + 1] = std::uint8_t(place.offset + 1);
+      lift[x] = std::uint16_t(256 >> place.shift);
+    }
+  }
+};
+
+inline constexpr V210Group kV210Groups[] = {V210Group(0), V210Group(1), V210Group(2)};
+
 /// Of the `x`th sample in a row of a channel.
 inline SamplePlace samplePlace(const Frame& frame, int channel, int x) {
   if (frame.storage != Storage::V210)
     return {std::ptrdiff_t(x) * frame.channels[channel].step, frame.shift + frame.depth - 8};
-  const int index = v210Field(channel, x);
-  return {index / 3 * 4 + index % 3, index % 3 * 2 + 2};
+  return v210Place(channel, x);
 }
 
 inline std::uint8_t topByte(const std::uint8_t* at, int shift) {

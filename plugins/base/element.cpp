@@ -36,8 +36,15 @@ GQuark Element::key() {
   return key;
 }
 
-void Element::attach(Element* state, GstDebugCategory* category) {
-  state->category_ = category;
+Element::Element(GstElement* owner)
+    : owner_(owner),
+      category_(static_cast<GstDebugCategory*>(g_type_get_qdata(G_OBJECT_TYPE(owner), key()))) {}
+
+void Element::setCategory(GType type, GstDebugCategory* category) {
+  g_type_set_qdata(type, key(), category);
+}
+
+void Element::attach(Element* state) {
   g_object_set_qdata_full(G_OBJECT(state->owner_), key(), state,
                           [](gpointer data) { delete static_cast<Element*>(data); });
 }

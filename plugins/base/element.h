@@ -21,7 +21,7 @@ namespace spot::plugin {
 /// finalize.
 class Element {
  public:
-  explicit Element(GstElement* owner) : owner_(owner) {}
+  explicit Element(GstElement* owner);
   virtual ~Element() = default;
   Element(const Element&) = delete;
   Element& operator=(const Element&) = delete;
@@ -32,7 +32,9 @@ class Element {
     return static_cast<Self&>(*static_cast<Element*>(g_object_get_qdata(G_OBJECT(object), key())));
   }
   /// Gives `state` to its owner, which deletes it when it is finalized.
-  static void attach(Element* state, GstDebugCategory* category);
+  static void attach(Element* state);
+  /// For all elements of `type`, from their constructors on.
+  static void setCategory(GType type, GstDebugCategory* category);
 
   GstElement* owner() const { return owner_; }
   /// The element's own debug category, for GST_CAT_DEFAULT.
@@ -79,7 +81,7 @@ class Element {
   void postCurrentException() const noexcept;
 
   GstElement* owner_;
-  GstDebugCategory* category_ = nullptr;
+  GstDebugCategory* category_;
   std::atomic<int> batches_ = 0;
 };
 

@@ -176,12 +176,10 @@ class ElementClass : public ElementClassBase {
 
 template <typename Self>
 GType elementType(const char* typeName, const char* name) {
-  static GstDebugCategory* category = nullptr;
   static const GType type = [&] {
-    GST_DEBUG_CATEGORY_INIT(category, name, 0, name);
     GTypeQuery parent;
     g_type_query(Self::parentType(), &parent);
-    return g_type_register_static_simple(
+    const GType own = g_type_register_static_simple(
         parent.type, typeName, parent.class_size,
         [](gpointer klass, gpointer) {
           ElementClass<Self> element(klass);
@@ -189,9 +187,13 @@ GType elementType(const char* typeName, const char* name) {
         },
         parent.instance_size,
         [](GTypeInstance* instance, gpointer) {
-          Element::attach(new Self(GST_ELEMENT_CAST(instance)), category);
+          Element::attach(new Self(GST_ELEMENT_CAST(instance)));
         },
         GTypeFlags{});
+    GstDebugCategory* category = nullptr;
+    GST_DEBUG_CATEGORY_INIT(category, name, 0, name);
+    Element::setCategory(own, category);
+    return own;
   }();
   return type;
 }

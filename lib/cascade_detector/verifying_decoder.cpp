@@ -44,10 +44,9 @@ bool onBodyOf(const BoxF& face, const BoxF& other) {
 /// What to hide of a cascade's square. That takes in some of what is beside a plain face, and only
 /// part of one that is turned, which is what a low confidence mostly means.
 BoxF faceIn(const BoxF& square, float confidence) {
-  constexpr float kBreadth = 0.8F;
-  constexpr float kPlain = 0.7F;
-  constexpr float kZoomPerDoubt = 1.5F;
-  const float zoom = 1 + kZoomPerDoubt * std::max(kPlain - confidence, 0.F);
+  constexpr float kBreadth = 0.85F;
+  constexpr float kZoomPerDoubt = 0.7F;
+  const float zoom = 1 + kZoomPerDoubt * (1 - confidence);
   return boxAround(square.center(), zoom * kBreadth * square.width, zoom * square.height);
 }
 

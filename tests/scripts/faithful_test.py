@@ -11,6 +11,11 @@ import zlib
 from command_case import FILL, FRAMES, HIDE, LEFT, SAMPLES, SIDE, TOP, X264, CommandCase
 
 X265 = "-c:v libx265 -preset ultrafast -x265-params log-level=none"
+HDR10 = (
+    f"{X265}:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"
+    ":max-cll=1000,400 -pix_fmt yuv420p10le "
+    "-color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc"
+)
 FORMAT = (
     "stream=codec_name,pix_fmt,width,height,r_frame_rate,"
     "color_range,color_space,color_transfer,color_primaries"
@@ -26,6 +31,10 @@ class Video(CommandCase):
         said = self.spotter(f"redact {name} {output} --force {HIDE}")
         self.assert_box_hidden(name, output)
         return said
+
+    def need_x265(self) -> None:
+        if self.execute("gst-inspect-1.0", "--exists", "x265enc").returncode:
+            self.skipTest("This GStreamer has no x265enc, as conda-forge's has none.")
 
     def packets(self, name: str, streams: str) -> list[str]:
         """The hash of each stream."""
@@ -50,17 +59,22 @@ class Video(CommandCase):
             "cam-10:30.mp4": "-c copy",
         }.items():
             with self.subTest(name):
+                if recipe.startswith(X265):
+                    self.need_x265()
                 self.assertNotIn("warning", self.redact(name, recipe))
                 source, output = name, "out." + name.split(".")[-1]
                 self.assertEqual(*(self.probe(n, FORMAT)["streams"] for n in (source, output)))
 
+    def test_hdr_says_when_it_loses_its_light_levels(self) -> None:
+        self.ffmpeg(f"-i plain.mp4 {HDR10} hdr10.mp4")
+        for output, kept in {"out.mp4": False, "out.mkv": True}.items():
+            said = self.spotter(f"redact hdr10.mp4 {output} --codec h264 {HIDE}")
+            self.assertEqual("light levels are left out" in said, not kept, said)
+            self.assertEqual("max_content" in str(self.probe(output, "stream_side_data")), kept)
+
     def test_hdr_keeps_its_light_levels(self) -> None:
-        display = "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)"
-        self.redact(
-            "hdr10.mp4",
-            f"{X265}:master-display={display}:max-cll=1000,400 -pix_fmt yuv420p10le "
-            "-color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc",
-        )
+        self.need_x265()
+        self.assertNotIn("warning", self.redact("hdr10.mp4", HDR10))
         frames = self.probe("out.mp4", "frame=side_data_list:frame_side_data")["frames"]
         data = {k: v for f in frames for d in f.get("side_data_list", []) for k, v in d.items()}
         self.assertEqual((data["max_content"], data["max_luminance"]), (1000, "10000000/10000"))

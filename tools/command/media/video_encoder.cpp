@@ -129,6 +129,15 @@ const Format& chooseFormat(const Media& media, const Codec& codec, const Encodin
   return chosen;
 }
 
+/// Of GStreamer's encoders and muxers, only x265enc and Matroska's write them.
+bool losesLightLevels(const Media& media, const Container& container, const Codec& codec) {
+  const GstStructure* source = gst_caps_get_structure(media.streams.front().caps.get(), 0);
+  const std::string_view muxer = container.muxer;
+  return (gst_structure_has_field(source, "mastering-display-info") ||
+          gst_structure_has_field(source, "content-light-level")) &&
+         &codec != &Codec::called("h265") && muxer != "matroskamux" && muxer != "webmmux";
+}
+
 double frameRateOf(const GstVideoInfo& info) {
   return info.fps_n > 0 ? double(info.fps_n) / info.fps_d : 30;
 }
@@ -231,6 +240,8 @@ VideoEncoder::VideoEncoder(const Media& media, const Container& container, const
                            std::vector<std::string>& changes) {
   const Codec& codec = chooseCodec(media, container, encoding, changes);
   const Format& format = chooseFormat(media, codec, encoding, changes);
+  if (losesLightLevels(media, container, codec))
+    changes.emplace_back("HDR10's light levels are left out");
   if (encoding.bitRate > 0 && codec.bitsPerPixel == 0)
     throw Error(Error::Kind::Setting,
                 std::string(codec.name) + " takes no --bitrate. Leave it out, or give --codec.");

@@ -110,8 +110,8 @@ TEST(NetworkRunner, MatchesThePlainTwinWithTheSameBitsWhereverThereIsFma) {
       test::forEachTarget([&] {
         const Values values = asOutputs(runner.run(randomBgr(size), size), net);
         expectClose(values, plainOutputs(net));
-        const bool fused =
-            (hwy::SupportedTargets() & (HWY_SSE4 | HWY_SSSE3 | HWY_EMU128 | HWY_SCALAR)) == 0;
+        // A better target has a lower bit, and newer Highways have more of the poorer ones.
+        const bool fused = hwy::SupportedTargets() < (HWY_ARCH_X86 ? HWY_SSE4 : HWY_EMU128);
         if (fused && firstFused.empty())
           firstFused = values;
         EXPECT_TRUE(!fused || values == firstFused);

@@ -37,8 +37,8 @@ constexpr float kClearlyBetter = 0.1F;
 /// An object whose box overlaps its last by less is placed again at once, or its mask would lag.
 constexpr double kUnmoved = 0.55;
 /// What is added to a score for e times the area, and for being turned as most are.
-constexpr float kMeritOfArea = 0.15F;
-constexpr float kMeritOfCommonTurn = 0.04F;
+constexpr float kBonusForArea = 0.15F;
+constexpr float kBonusForCommonTurn = 0.04F;
 /// What a pass scores this far above the least is reported, whatever the patches say.
 constexpr float kStandsAlone = 0.08F;
 /// A shot may be a photograph, whose faces get no other chance, until it has changed for this long.
@@ -177,8 +177,8 @@ float Candidates::rankingScore(const Candidate& candidate) const {
   const float score = candidate.object.confidence;
   if (!thorough_)
     return score;
-  return score + kMeritOfArea * float(std::log(candidate.object.box.area())) +
-         (candidate.turn == commonTurn_ ? kMeritOfCommonTurn : 0);
+  return score + kBonusForArea * float(std::log(candidate.object.box.area())) +
+         (candidate.turn == commonTurn_ ? kBonusForCommonTurn : 0);
 }
 
 /// Of two candidates for one object, the fresher and then the better stays. A thorough search has

@@ -13,7 +13,9 @@ plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'identify': [['identify_test.cpp'], [identity_dep, dependency('gdk-pixbuf-2.0', include_type: 'system')]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
 plugin_tests += {'zones': [['zones_test.cpp'], []]}
-plugin_tests += {'element': [['holding_test.cpp', 'video_element_test.cpp'], []]}
+plugin_tests += {'holding': [['holding_test.cpp'], []]}
+# This one runs its own copy of the base element, whose types would clash with the plugin's.
+plugin_tests += {'element': [['video_element_test.cpp'], []]}
 plugin_tests += {'frame-element': [['frame_element_test.cpp'], []]}
 plugin_tests += {'detect': [['detect_test.cpp'], [cascade_dep, opencv_peer_dep]]}
 plugin_tests += {'render-elements': [['click_element_test.cpp', 'effect_element_test.cpp', 'overlay_element_test.cpp'], []]}

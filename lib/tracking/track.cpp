@@ -311,8 +311,12 @@ void Track::teachAppearance(const Picture& picture) {
   }
 }
 
-void Track::moveTo(const BoxF& box) {
-  trajectory_ = deadReckoning_ = Trajectory(box, givenByUser());
+void Track::moveTo(const BoxF& box, bool turned) {
+  if (turned)
+    trajectory_ = Trajectory(box, givenByUser());
+  else
+    trajectory_.rescaleTo(box);
+  deadReckoning_ = trajectory_;
   filterStarted_ = false;
 }
 

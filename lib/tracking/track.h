@@ -72,8 +72,9 @@ class Track {
   bool review(Size picture, Duration memory);
   void learn(const Picture& picture);
 
-  /// Carries on at `box` in a picture of another size.
-  void moveTo(const BoxF& box);
+  /// Carries on at `box` in a picture of another size. In one that is `turned`, its velocity is
+  /// no longer known.
+  void moveTo(const BoxF& box, bool turned);
   void sampleParticles(int most, std::vector<PointF>& centers) const;
 
  private:

@@ -134,7 +134,8 @@ void Tracker::adopt(const Mapping& mapping) {
     return;
   for (Track& track : tracks_) {
     const BoxF box = mapping_.toFrame(track.box());
-    track.moveTo(mapping.toPicture(rescaled(box, mapping_.frameSize(), mapping.frameSize())));
+    track.moveTo(mapping.toPicture(rescaled(box, mapping_.frameSize(), mapping.frameSize())),
+                 mapping.orientation() != mapping_.orientation());
   }
   mapping_ = mapping;
 }

@@ -127,6 +127,14 @@ void Trajectory::Axis::observe(const State& weights, double measured, double noi
   }
 }
 
+void Trajectory::Axis::rescale(double value, double factor) {
+  mean_ = {value, mean_[Rate] * factor, mean_[Drift] * factor};
+  for (State& row : covariance_) {
+    for (double& entry : row)
+      entry *= squared(factor);
+  }
+}
+
 /// The filter now sits on the estimate, so its drift is exactly the estimate's error.
 void Trajectory::Axis::forgetDrift() {
   mean_[Drift] = 0;
@@ -220,6 +228,14 @@ void Trajectory::adapt(size_t axis, double innovation, double rate) {
   agility =
       std::clamp(agility * (1 + rate * (std::min(innovation, kMostInnovation) - kUsualInnovation)),
                  1.0, kMostAgility);
+}
+
+void Trajectory::rescaleTo(const BoxF& box) {
+  const Coordinates from = coordinatesOf(box_);
+  const Coordinates to = coordinatesOf(box);
+  for (size_t i = 0; i < axes_.size(); ++i)
+    axes_[i].rescale(to[i], isCenter(i) ? std::exp(to[i + 2] - from[i + 2]) : 1);
+  updateBox();
 }
 
 void Trajectory::keepInside(Size picture) {

@@ -27,6 +27,8 @@ class Trajectory {
   void observeFilter(const BoxF& box, float trust, Duration elapsed);
   /// `error` is as Object::boxError.
   void observeDetection(const BoxF& box, float confidence, float error);
+  /// Carries on at `box` in a picture that is scaled as the box is.
+  void rescaleTo(const BoxF& box);
   /// Holds the centre within the picture.
   void keepInside(Size picture);
   /// The filter has been started again on box().
@@ -51,6 +53,8 @@ class Trajectory {
     void disturb(const State& direction, double variance);
     /// Takes in a measurement of the weighted sum of the state.
     void observe(const State& weights, double measured, double noise);
+    /// Changes to units in which the value is `value`, and a distance `factor` times as long.
+    void rescale(double value, double factor);
     void clamp(double least, double most) { mean_[Value] = std::clamp(mean_[Value], least, most); }
     void forgetDrift();
 

@@ -309,6 +309,24 @@ TEST(Tracker, KeepsItsIdsThroughAChangeOfSize) {
   EXPECT_EQ(stage.idOn(doubled, 0.8), 1);
 }
 
+// A live stream's frames are late after a change of size, so this is the usual case there.
+TEST(Tracker, KeepsItsVelocityThroughAChangeOfSize) {
+  for (const int speed : {0, 3}) {
+    Stage stage;
+    int frame = 0;
+    for (; frame < 25; ++frame)
+      stage.play({{at(40 + speed * frame)}}, {face(at(40 + speed * frame))});
+    stage.resize({2 * kSize.width, 2 * kSize.height});
+    stage.searching = false;
+    for (; frame < 45; ++frame) {
+      const BoxF doubled = {float(2 * (40 + speed * frame)), 120, 80, 80};
+      stage.step.pace = frame < 38 ? Pace::VeryLate : Pace::Late;
+      stage.play({{doubled}}, {});
+      ASSERT_EQ(stage.idOn(doubled, 0.7), 1) << "speed " << speed << ", frame " << frame;
+    }
+  }
+}
+
 TEST(Tracker, KeepsPartsWithTheirWhole) {
   Stage stage;
   const BoxF head = {100, 30, 90, 90};

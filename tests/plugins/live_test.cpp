@@ -176,10 +176,9 @@ class RtspCamera {
 TEST(Live, AnRtspCameraStallsResizesAndReconnects) {
   const RtspCamera camera;
   std::vector<Scene> scenes;
-  // With GStreamer 1.28, the frames after the change of size arrive 1.5 s late.
   Pipeline pipeline("rtspsrc name=source protocols=tcp latency=200 location=" + camera.url() +
                     " rtph264depay name=depay ! avdec_h264 max-threads=1 ! identity name=received "
-                    "! spotter latency=3000000000" +
+                    "! spotter latency=1500000000" +
                     kSink);
   // A launch line links a pad that appears later only once.
   g_signal_connect(pipeline["source"], "pad-added",

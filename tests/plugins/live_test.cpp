@@ -2,6 +2,7 @@
 // Live streams, with real clocks and sinks. The budgets are wide enough for a sanitizer's build.
 #include <gmock/gmock.h>
 #include <gst/rtsp-server/rtsp-server.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <atomic>
@@ -17,8 +18,12 @@ using namespace std::chrono_literals;
 #ifdef __SANITIZE_THREAD__
 // One search then takes seconds, so no frame is held to its time.
 constexpr const char* kSink = " ! fakesink name=sink sync=true max-lateness=-1";
+constexpr int kFramesOfEight = 16;
+constexpr GstClockTime kLatencyOfEight = 10 * GST_SECOND;
 #else
 constexpr const char* kSink = " ! fakesink name=sink sync=true qos=true max-lateness=20000000";
+constexpr int kFramesOfEight = 40;
+constexpr GstClockTime kLatencyOfEight = 4 * GST_SECOND;
 #endif
 
 /// Gives the clip's frames as a camera does: on the clock, however slow downstream is.
@@ -98,20 +103,20 @@ TEST(Live, ASlowSearchThinsOutAndRecovers) {
 }
 
 TEST(Live, EightStreamsShareAProcess) {
-  constexpr int kFrames = 40;
   std::vector<std::unique_ptr<Pipeline>> pipelines;
   std::array<std::vector<Scene>, 8> scenes;
   for (auto& recorded : scenes) {
     Pipeline& pipeline = *pipelines.emplace_back(std::make_unique<Pipeline>(
-        camera(kFrames) + " ! spotter name=spotter latency=4000000000" + kSink));
+        camera(kFramesOfEight) +
+        " ! spotter name=spotter latency=" + std::to_string(kLatencyOfEight) + kSink));
     film(pipeline, "spotter");
     recordScenes(pipeline, recorded);
     pipeline.play();
   }
   for (size_t i = 0; i < scenes.size(); ++i) {
     ASSERT_TRUE(pipelines[i]->run()) << pipelines[i]->error();
-    EXPECT_EQ(rendered((*pipelines[i])["sink"]), guint64(kFrames));
-    expectOneTrack(scenes[i], 0, kFrames);
+    EXPECT_EQ(rendered((*pipelines[i])["sink"]), guint64(kFramesOfEight));
+    expectOneTrack(scenes[i], 0, kFramesOfEight);
   }
   pipelines.clear();
 }
@@ -208,8 +213,10 @@ TEST(Live, TheRtspExampleAppendsEachConnection) {
   const Scratch scratch;
   const std::string command = sourcePath("pipelines/rtsp-camera") + " " + camera.url() + " " +
                               scratch.path("tracks.jsonl") + " 2";
-  // The status is not checked: rtspsrc may report the server's own goodbye as an error.
-  ASSERT_NE(std::system(command.c_str()), -1);
+  const int status = std::system(command.c_str());
+  ASSERT_TRUE(WIFEXITED(status));
+  // rtspsrc may report the server's own goodbye as an error. A data race gives 66.
+  EXPECT_LE(WEXITSTATUS(status), 1);
   const std::string tracks = readFile(scratch.path("tracks.jsonl"));
   EXPECT_THAT(std::ranges::count(tracks, '\n'),
               testing::AllOf(testing::Ge(2 * RtspCamera::kFewestReceived),

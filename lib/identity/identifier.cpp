@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "network/model.h"
+#include "network_detector/network.h"
 #include "scene/labels.h"
 
 namespace spot::identity {
@@ -43,6 +45,10 @@ bool cross(const Object& a, const Object& b) {
 }
 
 }  // namespace
+
+bool modelsPresent() {
+  return network_detector::modelsPresent(kFaceLabel) && network::findModel(kEmbeddingModel);
+}
 
 void Identifier::restart() {
   for (const auto& [id, schedule] : schedules_)

@@ -11,6 +11,9 @@
 
 namespace spot::identity {
 
+/// Whether both models are there: the one for landmarks, and the one for embeddings.
+bool modelsPresent();
+
 struct Step {
   Duration elapsed = kNominalFramePeriod;
   Pace pace = Pace::OnTime;

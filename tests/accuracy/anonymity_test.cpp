@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "network/model.h"
+#include "identity/identifier.h"
 
 namespace spot::test {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 class Anonymity : public testing::Test {
  protected:
   void SetUp() override {
-    if (!network_detector::modelsPresent("face") || !network::findModel(identity::kEmbeddingModel))
+    if (!identity::modelsPresent())
       GTEST_SKIP() << "The models are missing; run tools/fetch-models";
   }
 

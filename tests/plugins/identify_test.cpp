@@ -118,7 +118,7 @@ std::string errorOf(const std::string& elements) {
 class Identify : public testing::Test {
  protected:
   void SetUp() override {
-    if (!network::findModel(identity::kEmbeddingModel) || !network_detector::modelsPresent("face"))
+    if (!identity::modelsPresent())
       GTEST_SKIP() << "The models are missing; run tools/fetch-models";
   }
 

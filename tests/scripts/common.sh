@@ -41,7 +41,9 @@ make_clip() {
     audiotestsrc num-buffers="$2" samplesperbuffer=1764 ! audioconvert ! avenc_aac ! mux. >&2
 }
 
-have_models() {
-  gst-launch-1.0 -q videotestsrc num-buffers=1 ! spotter find=faces+people detector=network ! spotidentify \
-    ! fakesink &>/dev/null </dev/null
+# runs ELEMENT...: whether a frame goes through that part of a launch line.
+runs() {
+  gst-launch-1.0 -q videotestsrc num-buffers=1 ! "$@" ! fakesink &>/dev/null </dev/null
 }
+
+have_models() { runs spotter find=faces+people detector=network ! spotidentify; }

@@ -13,7 +13,7 @@
 #include "command/subcommands.h"
 #include "formats/track_file.h"
 #include "identify/gallery_folder.h"
-#include "network/model.h"
+#include "identity/identifier.h"
 #include "two_pass/identified_tracks.h"
 
 namespace spot::command {
@@ -41,9 +41,9 @@ class Naming {
       std::ranges::copy(formats::TrackFile::open(*tracks, formats::Match::Auto)->names(),
                         std::back_inserter(names_));
     }
-    recognises_ = folder || (!tracks && network::findModel(identity::kEmbeddingModel));
+    recognises_ = folder || (!tracks && identity::modelsPresent());
     if (!recognises_ && !tracks)
-      warn("The model that tells people apart is missing, so each card has one appearance.");
+      warn("A model that tells people apart is missing, so each card has one appearance.");
   }
 
   const std::vector<std::string>& names() const { return names_; }

@@ -17,6 +17,12 @@ model_folders += installed_models
 # The folder is read when installing, so it gives the models fetched by then, with their licences.
 install_subdir('models', install_dir: installed_models, strip_directory: true, exclude_directories: '.partial')
 
+# For every program that ThreadSanitizer checks: the tests and the command.
+glib_locks_dep = declare_dependency(
+  link_whole: get_option('b_sanitize') != 'thread' ? [] : static_library('glib-locks',
+    'tests/sanitizers/glib_locks.cpp', dependencies: dependency('glib-2.0')),
+)
+
 subdir('lib')
 if get_option('plugins').allowed()
   subdir('plugins')

@@ -37,11 +37,9 @@ if get_option('plugins').allowed()
     'command/subcommand.cpp',
     'command/track.cpp',
   ]
-  if get_option('b_sanitize') == 'thread'
-    command_sources += '../tests/sanitizers/glib_locks.cpp'
-  endif
   command_needs = [
     element_dep,
+    glib_locks_dep,
     render_dep,
     two_pass_dep,
     dependency('gdk-pixbuf-2.0', include_type: 'system'),

@@ -7,10 +7,8 @@ support_needs = [
 ]
 
 support_dep = declare_dependency(
-  link_whole: get_option('b_sanitize') != 'thread' ? [] : static_library('glib-locks',
-    '../sanitizers/glib_locks.cpp', dependencies: support_needs),
   include_directories: support_include,
-  dependencies: support_needs,
+  dependencies: [support_needs, glib_locks_dep],
   link_with: static_library('support', 'face_clip.cpp', 'files.cpp', 'footage.cpp', 'pipeline.cpp',
     include_directories: support_include,
     dependencies: support_needs,

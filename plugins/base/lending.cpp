@@ -3,6 +3,7 @@
 
 #include <gst/video/video.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace spot::plugin {
@@ -40,6 +41,21 @@ bool poolSuffices(GstBufferPool* pool, std::optional<guint> asked) {
 }
 
 }  // namespace
+
+guint reserveBuffers(GstQuery* query, guint frames, gsize frameBytes) {
+  guint asked = 0;
+  if (gst_query_get_n_allocation_pools(query) == 0)
+    gst_query_add_allocation_pool(query, nullptr, frameBytes, 0, 0);
+  for (guint i = 0; i < gst_query_get_n_allocation_pools(query); ++i) {
+    g_autoptr(GstBufferPool) pool = nullptr;
+    guint size = 0, least = 0, most = 0;
+    gst_query_parse_nth_allocation_pool(query, i, &pool, &size, &least, &most);
+    gst_query_set_nth_allocation_pool(query, i, pool, size, least + frames,
+                                      most ? most + frames : 0);
+    asked = std::max(asked, least + frames);
+  }
+  return asked;
+}
 
 bool canBeSpared(GstBuffer* buffer, std::optional<guint> asked) {
   if (buffer->pool)

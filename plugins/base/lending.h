@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Whether upstream can do without a buffer while we hold it.
+// Asking upstream for buffers to hold, and whether it can do without one.
 #pragma once
 
 #include <gst/gst.h>
@@ -7,6 +7,9 @@
 #include <optional>
 
 namespace spot::plugin {
+
+/// Adds `frames` to each pool of an allocation query. Returns the number that it then asks for.
+guint reserveBuffers(GstQuery* query, guint frames, gsize frameBytes);
 
 /// A camera may own a few buffers, state no maximum and ignore what it is asked for, so a buffer
 /// can be spared only on evidence: it comes from the heap, or from a pool that has the `asked`

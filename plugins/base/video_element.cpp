@@ -145,7 +145,7 @@ struct VideoElement::Hooks {
       element.reserved_ = element.asked_ = 0;
       if (time > Duration::zero() && caps && gst_video_info_from_caps(&format.info, caps)) {
         element.reserved_ = framesFor(time, format.framePeriod());
-        element.asked_ = reserve(query, element.reserved_, format.info.size);
+        element.asked_ = reserveBuffers(query, element.reserved_, format.info.size);
         answered = true;
       }
     }) && answered;
@@ -157,22 +157,6 @@ struct VideoElement::Hooks {
     gst_query_parse_latency(query, &live, &least, &most);
     gst_query_set_latency(query, live, least + latency.count(),
                           GST_CLOCK_TIME_IS_VALID(most) ? most + latency.count() : most);
-  }
-
-  /// Returns the number of buffers that the query then asks for.
-  static guint reserve(GstQuery* query, guint frames, gsize frameBytes) {
-    guint asked = 0;
-    if (gst_query_get_n_allocation_pools(query) == 0)
-      gst_query_add_allocation_pool(query, nullptr, frameBytes, 0, 0);
-    for (guint i = 0; i < gst_query_get_n_allocation_pools(query); ++i) {
-      g_autoptr(GstBufferPool) pool = nullptr;
-      guint size = 0, least = 0, most = 0;
-      gst_query_parse_nth_allocation_pool(query, i, &pool, &size, &least, &most);
-      gst_query_set_nth_allocation_pool(query, i, pool, size, least + frames,
-                                        most ? most + frames : 0);
-      asked = std::max(asked, least + frames);
-    }
-    return asked;
   }
 };
 

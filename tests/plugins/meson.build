@@ -12,7 +12,7 @@ plugin_tests += {'redaction': [['redaction_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'networks': [['networks_test.cpp'], [network_detector_dep]]}
 plugin_tests += {'identify': [['identify_test.cpp'], [identity_dep, dependency('gdk-pixbuf-2.0', include_type: 'system')]]}
 plugin_tests += {'spottrack': [['spottrack_test.cpp'], []]}
-plugin_tests += {'zones': [['zones_test.cpp'], []]}
+plugin_tests += {'zones': [['zones_meta_test.cpp', 'zones_test.cpp'], []]}
 plugin_tests += {'holding': [['holding_test.cpp'], []]}
 # This one runs its own copy of the base element, whose types would clash with the plugin's.
 plugin_tests += {'element': [['video_element_test.cpp'], []]}

@@ -11,6 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 PICTURES = "video/x-raw,width=160,height=96,framerate=25/1"
 FRAMES = 20
@@ -65,6 +66,14 @@ class Command(unittest.TestCase):
         return [
             (cue["frame"], [each.get("name") for each in cue["objects"]]) for cue in self.cues()
         ]
+
+    def test_the_embedding_model_alone_is_not_used(self) -> None:
+        (self.folder / "face-reidentification-retail-0095.xml").touch()
+        self.enterContext(mock.patch.dict(os.environ, SPOTTER_MODEL_PATH=str(self.folder)))
+        track = [os.environ["SPOTTER"], "track", "in.avi", "out.jsonl", "--detector=network"]
+        if subprocess.run(track, cwd=self.folder, capture_output=True).returncode == 0:
+            self.skipTest("The build has models of its own")
+        self.assertIn("each card has one appearance", self.make("in.avi", "site"))
 
     def test_cards_are_read_as_they_are_typed_or_saved(self) -> None:
         for text in (
